@@ -1,0 +1,75 @@
+/* The contract between compiled CPU code and the engines that run it.
+ *
+ * A compiled kernel is a shared object that exports one HdKernelCode and holds no mutable data: all that it
+ * touches is reached from an HdBlock. The compiler reads these layouts with offsetof. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    HD_WARP_SIZE = 32,
+    HD_BLOCK_ALIGNMENT = 128, /* of a block's shared memory and scratch */
+};
+
+typedef struct HdThread HdThread;
+
+/* The runtime's services to a running kernel. Those that wait need a fiber to wait on, so HD_RUN_BLOCKS code
+ * never calls them. A fiber is one thread, or in HD_RUN_WARPS code a whole warp. */
+typedef struct {
+    int (*print)(HdThread *thread, const char *format, const void *arguments);
+    void *(*allocate)(HdThread *thread, uint64_t bytes);
+    void (*release)(HdThread *thread, void *memory);
+    uint64_t (*clock)(HdThread *thread, int nanoseconds);
+    /* These two end the launch and do not return. */
+    void (*trap)(HdThread *thread);
+    void (*assert_fail)(HdThread *thread, const char *condition, const char *file, uint32_t line,
+                        const char *function);
+
+    /* Waits for the block's other fibers, and returns the sum of their votes. */
+    uint32_t (*barrier)(HdThread *thread, uint32_t votes);
+    void (*grid_sync)(HdThread *thread);
+    /* Lets other fibers run: this one waits for memory to change. */
+    void (*yield)(HdThread *thread);
+} HdHooks;
+
+/* A running block. */
+typedef struct {
+    uint32_t index[3], size[3], grid[3]; /* blockIdx, blockDim and gridDim */
+    uint32_t worker, workers;            /* which stand in for the multiprocessor and their number */
+    uint32_t dynamic_shared_bytes;
+    const void *arguments;  /* the kernel's parameters, laid out as its image says */
+    void *const *variables; /* the addresses of the module's variables, in the image's order */
+    char *shared;           /* static shared memory, then dynamic */
+    char *scratch;          /* HdKernelCode.scratch_bytes, for the code's own use */
+    const HdHooks *hooks;
+} HdBlock;
+
+/* A running thread. An engine may embed it in a larger structure, except in HD_RUN_BLOCKS code, which makes
+ * its own. */
+struct HdThread {
+    HdBlock *block;
+    uint32_t index[3]; /* threadIdx */
+    uint32_t rank;     /* its place in the block, x fastest */
+};
+
+typedef enum {
+    HD_RUN_BLOCKS,  /* SIMD code that runs whole blocks, and never waits */
+    HD_RUN_WARPS,   /* SIMD code for one warp, given its first thread; each warp needs a fiber */
+    HD_RUN_THREADS, /* scalar code for one thread; each thread needs a fiber */
+} HdRunMode;
+
+/* Runs `count` blocks from number `first` on (x fastest), and sets block->index itself. */
+typedef void HdRunBlocks(HdBlock *block, uint64_t first, uint64_t count);
+typedef void HdRunFiber(HdThread *thread);
+
+#define HD_KERNEL_CODE_SYMBOL "heddle_kernel_code"
+
+typedef struct {
+    union {
+        HdRunBlocks *blocks;
+        HdRunFiber *fiber;
+    } run;
+    const char *explanation; /* for HEDDLE_EXPLAIN: "simd ..." or "fibers, REASON" */
+    uint64_t scratch_bytes;
+    uint32_t mode; /* an HdRunMode */
+} HdKernelCode;

@@ -1,0 +1,124 @@
+#include "compiler/llvm/ir.h"
+
+#include "base/text.h"
+
+#include <assert.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_INTRINSIC_PARAMETERS = 8 };
+
+const char *hd_llvm_name(LLVMValueRef value) {
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+LLVMValueRef hd_llvm_callee(LLVMValueRef instruction) {
+    return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+}
+
+HdIntrinsic hd_llvm_intrinsic_of(LLVMValueRef instruction) {
+    LLVMValueRef callee = hd_llvm_callee(instruction);
+    return callee ? hd_intrinsic_named(hd_llvm_name(callee)) : HD_NOT_INTRINSIC;
+}
+
+/* The type of the first C declaration in `spelling`, which ends at a comma or a parenthesis. */
+static LLVMTypeRef spelled_type(LLVMContextRef context, const char *spelling) {
+    if (memchr(spelling, '*', strcspn(spelling, ",)"))) return LLVMPointerTypeInContext(context, 0);
+    if (hd_starts_with(spelling, "void")) return LLVMVoidTypeInContext(context);
+    if (hd_starts_with(spelling, "float")) return LLVMFloatTypeInContext(context);
+    return LLVMIntTypeInContext(context, hd_starts_with(spelling, "unsigned long long") ? 64 : 32);
+}
+
+static LLVMTypeRef intrinsic_type(LLVMContextRef context, const HdIntrinsicInfo *info) {
+    LLVMTypeRef parameters[MAX_INTRINSIC_PARAMETERS];
+    unsigned count = 0;
+    if (!hd_equal(info->parameters, "(void)"))
+        for (const char *at = info->parameters; at; at = strchr(at, ',')) {
+            at += strspn(at, "(, ");
+            assert(count < MAX_INTRINSIC_PARAMETERS);
+            parameters[count++] = spelled_type(context, at);
+        }
+    return LLVMFunctionType(spelled_type(context, info->result), parameters, count, false);
+}
+
+LLVMValueRef hd_llvm_declare_intrinsic(LLVMModuleRef module, HdIntrinsic intrinsic) {
+    const HdIntrinsicInfo *info = &hd_intrinsics[intrinsic];
+    LLVMValueRef function = LLVMGetNamedFunction(module, info->name);
+    if (!function)
+        function = LLVMAddFunction(module, info->name, intrinsic_type(LLVMGetModuleContext(module), info));
+    hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    if (info->kind == HD_KIND_PURE) {
+        hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "memory", 0);
+        hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "willreturn", 0);
+        hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "speculatable", 0);
+    }
+    if (info->kind >= HD_KIND_WARP)
+        hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
+    else hd_llvm_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
+    return function;
+}
+
+static LLVMModuleRef module_of(LLVMBuilderRef builder) {
+    return LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+}
+
+static LLVMValueRef call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments) {
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    return LLVMBuildCall2(builder, type, function, arguments, LLVMCountParamTypes(type), "");
+}
+
+LLVMValueRef hd_llvm_call_intrinsic(LLVMBuilderRef builder, HdIntrinsic intrinsic, LLVMValueRef *arguments) {
+    return call(builder, hd_llvm_declare_intrinsic(module_of(builder), intrinsic), arguments);
+}
+
+LLVMValueRef hd_llvm_call_builtin(LLVMBuilderRef builder, const char *name, LLVMTypeRef *types,
+                                  unsigned type_count, LLVMValueRef *arguments) {
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    assert(id != 0);
+    return call(builder, LLVMGetIntrinsicDeclaration(module_of(builder), id, types, type_count), arguments);
+}
+
+static unsigned attribute_kind(const char *name) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    assert(kind != 0);
+    return kind;
+}
+
+void hd_llvm_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                           uint64_t value) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, attribute_kind(name), value));
+}
+
+void hd_llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+    LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+LLVMAttributeRef hd_llvm_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+    return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+void hd_llvm_run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, false);
+    LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (!error) return;
+    hd_say("internal error: LLVM refuses the pipeline '%s': %s", pipeline, LLVMGetErrorMessage(error));
+    abort();
+}
+
+void hd_llvm_verify(LLVMModuleRef module, const char *stage) {
+    char *message = NULL;
+    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
+        hd_say("internal error: invalid IR after %s: %s", stage, message);
+        abort();
+    }
+    LLVMDisposeMessage(message);
+}

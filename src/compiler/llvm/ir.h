@@ -1,0 +1,47 @@
+/* Conveniences over LLVM's C API that every part of the compiler uses. */
+#pragma once
+
+#include "abi/intrinsic_table.h"
+#include "base/diagnostic.h"
+#include "base/vector.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+
+typedef HD_VECTOR(LLVMValueRef) HdValues;
+
+/* Each loop reads the next item before its body runs, so the body may erase the current one. */
+#define HD_EACH_OF(type, item, first, next) \
+    for (type item = (first), item##_next; item && (item##_next = next(item), true); item = item##_next)
+#define HD_EACH_FUNCTION(item, module) \
+    HD_EACH_OF(LLVMValueRef, item, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define HD_EACH_GLOBAL(item, module) \
+    HD_EACH_OF(LLVMValueRef, item, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define HD_EACH_BLOCK(item, function) \
+    HD_EACH_OF(LLVMBasicBlockRef, item, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define HD_EACH_INSTRUCTION(item, block) \
+    HD_EACH_OF(LLVMValueRef, item, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+
+const char *hd_llvm_name(LLVMValueRef value);
+/* The function that an instruction calls directly, or NULL. */
+LLVMValueRef hd_llvm_callee(LLVMValueRef instruction);
+/* Which of Heddle's intrinsics an instruction calls, or HD_NOT_INTRINSIC. */
+HdIntrinsic hd_llvm_intrinsic_of(LLVMValueRef instruction);
+/* The declaration of one of Heddle's intrinsics, with the attributes of its kind. */
+LLVMValueRef hd_llvm_declare_intrinsic(LLVMModuleRef module, HdIntrinsic intrinsic);
+LLVMValueRef hd_llvm_call_intrinsic(LLVMBuilderRef builder, HdIntrinsic intrinsic, LLVMValueRef *arguments);
+/* Calls one of LLVM's own intrinsics, such as "llvm.fma", overloaded on `types`. */
+LLVMValueRef hd_llvm_call_builtin(LLVMBuilderRef builder, const char *name, LLVMTypeRef *types,
+                                  unsigned type_count, LLVMValueRef *arguments);
+
+/* `index` is LLVMAttributeFunctionIndex, or a parameter's number from 1. `value` is 0 for most. */
+void hd_llvm_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
+void hd_llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+/* NULL when absent. */
+LLVMAttributeRef hd_llvm_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+
+/* Runs a pipeline in the syntax of `opt -passes`. `machine` may be NULL. Nothing is vectorised unasked. */
+void hd_llvm_run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline);
+/* Stops with an internal error that names `stage` unless the module is valid. */
+void hd_llvm_verify(LLVMModuleRef module, const char *stage);

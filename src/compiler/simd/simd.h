@@ -1,0 +1,23 @@
+/* The SIMD compiler: one kernel, for one block shape, as vector code with CUDA threads for lanes. */
+#pragma once
+
+#include "abi/launch.h"
+#include "compiler/llvm/ir.h"
+
+typedef struct {
+    uint32_t block[3];    /* blockDim */
+    unsigned vector_bits; /* 512 for AVX-512, 256 for AVX2, else 128 */
+    LLVMTargetMachineRef machine;
+} HdSimdTarget;
+
+typedef struct {
+    LLVMValueRef entry; /* an HdRunBlocks or an HdRunFiber, as `mode` says */
+    HdRunMode mode;
+    uint64_t scratch_bytes;
+    const char *explanation; /* "simd ...", or after a refusal its reason */
+} HdSimdCode;
+
+/* Compiles `kernel`, a function of no parameters in a module that is lowered for the CPU and holds only what
+ * the kernel reaches. On success the module is optimised and ready for instruction selection. Returns false
+ * when the kernel's threads must run apart; the module is then spoiled, so pass a clone. */
+bool hd_simd_compile(HdArena *arena, LLVMValueRef kernel, const HdSimdTarget *target, HdSimdCode *out);
