@@ -55,7 +55,10 @@
     /* Never in an image: lowering for the CPU puts these where code named a parameter or a variable. */ \
     X(ARGUMENTS,     arguments,     PURE,   void *,   (void)) \
     X(SHARED,        shared,        PURE,   void *,   (void)) \
-    X(VARIABLE,      variable,      PURE,   void *,   (unsigned index))
+    X(VARIABLE,      variable,      PURE,   void *,   (unsigned index)) \
+    /* Nor these, which only code for one thread has: the hooks of the same names. */ \
+    X(CONVERGE,      converge,      WARP,   unsigned, (unsigned site)) \
+    X(POLL,          poll,          WARP,   void,     (unsigned turn))
 // clang-format on
 
 typedef enum {

@@ -30,6 +30,20 @@ typedef struct {
     void (*grid_sync)(HdThread *thread);
     /* Lets other fibers run: this one waits for memory to change. */
     void (*yield)(HdThread *thread);
+    /* Operands as for the intrinsic. Like the hardware, it counts a warp as 32 threads. */
+    void (*named_barrier)(HdThread *thread, uint32_t id, uint32_t threads, int wait);
+
+    /* The rest serve HD_RUN_THREADS code alone. Those with a mask wait for the lanes in it that have not
+     * exited, wherever in the code each one calls from. */
+    uint32_t (*shuffle)(HdThread *thread, int mode, uint32_t mask, uint32_t value, uint32_t lane,
+                        uint32_t clamp);
+    uint32_t (*ballot)(HdThread *thread, uint32_t mask, uint32_t predicate);
+    uint32_t (*match)(HdThread *thread, uint32_t mask, uint64_t value);
+    uint32_t (*reduce)(HdThread *thread, int atomic_op, uint32_t mask, uint32_t value);
+    /* Waits until no lane of the warp can run at a lower site, and returns the lanes that are at this one. */
+    uint32_t (*converge)(HdThread *thread, uint32_t site);
+    /* Starts a turn of a loop that may be waiting for memory to change. Turns count from 1. */
+    void (*poll)(HdThread *thread, uint32_t turn);
 } HdHooks;
 
 /* A running block. */
