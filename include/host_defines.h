@@ -1,0 +1,53 @@
+/* CUDA's qualifiers. Under a plain C or C++ compiler those that name a side or a memory mean nothing. */
+#ifndef __HOST_DEFINES_H__
+#define __HOST_DEFINES_H__
+
+#if defined(__CUDA__) && !defined(__CUDACC__)
+#define __CUDACC__ 1
+#endif
+
+#ifdef __CUDA__
+#define __heddle_cuda_attribute(...) __attribute__((__VA_ARGS__))
+#else
+#define __heddle_cuda_attribute(...)
+#endif
+
+/* Code that also builds without CUDA often defines these itself, before any header. */
+#undef __host__
+#undef __device__
+#undef __global__
+#undef __shared__
+#undef __constant__
+#undef __forceinline__
+
+#define __host__ __heddle_cuda_attribute(host)
+#define __device__ __heddle_cuda_attribute(device)
+#define __global__ __heddle_cuda_attribute(global)
+#define __shared__ __heddle_cuda_attribute(shared)
+#define __constant__ __heddle_cuda_attribute(constant)
+#define __managed__ __heddle_cuda_attribute(device, annotate("heddle.managed"))
+#define __grid_constant__ __heddle_cuda_attribute(annotate("heddle.grid_constant"))
+#define __launch_bounds__(...) __heddle_cuda_attribute(launch_bounds(__VA_ARGS__))
+#define __maxnreg__(count)
+#define __inline_hint__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __device_builtin__
+#define __cudart_builtin__
+/* __noinline__ is a keyword of clang's CUDA mode. As a macro it would break __attribute__((__noinline__)). */
+
+#define CUDARTAPI
+#define CUDARTAPI_CDECL
+
+/* Heddle's own small functions. They leave no frame and no line: a report names the line that called them. */
+#define __heddle_inline __inline__ __attribute__((always_inline, __heddle_frameless))
+#ifdef __clang__
+#define __heddle_frameless nodebug
+#else
+#define __heddle_frameless artificial
+#endif
+#define __heddle_device __device__ __heddle_inline
+#define __heddle_both __host__ __device__ __heddle_inline
+
+#endif

@@ -1,0 +1,10 @@
+/* The commands of heddle-compiler. Each takes the arguments from its own name on, and returns the exit
+ * status. */
+#pragma once
+
+/* X(name, what it does) */
+#define HD_COMPILER_COMMANDS(X) X(show, "print an image's tables, IR or PTX")
+
+#define AS_DECLARATION(name, summary) int hd_command_##name(int argc, char **argv);
+HD_COMPILER_COMMANDS(AS_DECLARATION)
+#undef AS_DECLARATION

@@ -1,0 +1,15 @@
+/* Modules to and from bytes. */
+#pragma once
+
+#include "base/text.h"
+
+#include <llvm-c/Core.h>
+
+/* A context in which an error of LLVM's is printed and returned, instead of ending the process. */
+LLVMContextRef hd_llvm_new_context(void);
+/* Reads bitcode. Returns NULL after saying why; `name` is for that message. */
+LLVMModuleRef hd_llvm_read(LLVMContextRef context, HdBytes bitcode, const char *name);
+/* Likewise, but reads each function's body only when the linker asks for it. */
+LLVMModuleRef hd_llvm_read_lazily(LLVMContextRef context, HdBytes bitcode, const char *name);
+/* Appends the module's bitcode. */
+void hd_llvm_write(LLVMModuleRef module, HdText *out);
