@@ -1,0 +1,175 @@
+/* The runtime API. This is the table of entry points: libheddle exports what is declared here. */
+#ifndef __CUDA_RUNTIME_API_H__
+#define __CUDA_RUNTIME_API_H__
+
+#define CUDART_VERSION 12080
+#define __CUDART_API_VERSION CUDART_VERSION
+
+#include "driver_types.h"
+#include "host_defines.h"
+#include "surface_types.h"
+#include "texture_types.h"
+
+#ifdef __cplusplus
+#define HEDDLE_OR(value) = value
+extern "C" {
+#else
+#define HEDDLE_OR(value)
+#endif
+
+/* A call that uses the default stream has a twin, for which that is the calling thread's own stream. */
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define HEDDLE_STREAMED(name, parameters) cudaError_t name parameters __asm__(#name "_ptsz")
+#else
+#define HEDDLE_STREAMED(name, parameters) cudaError_t name parameters
+#endif
+
+#pragma GCC visibility push(default)
+/* clang-format off */
+
+/* Errors and versions */
+cudaError_t cudaGetLastError(void);
+cudaError_t cudaPeekAtLastError(void);
+const char *cudaGetErrorName(cudaError_t error);
+const char *cudaGetErrorString(cudaError_t error);
+cudaError_t cudaDriverGetVersion(int *version);
+cudaError_t cudaRuntimeGetVersion(int *version);
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
+
+/* Devices */
+cudaError_t cudaGetDeviceCount(int *count);
+cudaError_t cudaGetDevice(int *device);
+cudaError_t cudaSetDevice(int device);
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags);
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
+cudaError_t cudaDeviceGetPCIBusId(char *id, int length, int device);
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id);
+cudaError_t cudaSetDeviceFlags(unsigned flags);
+cudaError_t cudaGetDeviceFlags(unsigned *flags);
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config);
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config);
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config);
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config);
+cudaError_t cudaCtxResetPersistingL2Cache(void);
+cudaError_t cudaDeviceSynchronize(void);
+cudaError_t cudaDeviceReset(void);
+cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer);
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
+cudaError_t cudaDeviceDisablePeerAccess(int peer);
+cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int device, int peer);
+
+/* Devices, by the names that CUDA 4 replaced */
+cudaError_t cudaThreadSynchronize(void);
+cudaError_t cudaThreadExit(void);
+cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value);
+cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit);
+cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config);
+cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config);
+
+/* Memory */
+cudaError_t cudaMalloc(void **pointer, size_t bytes);
+cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent);
+cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags HEDDLE_OR(cudaMemAttachGlobal));
+cudaError_t cudaFree(void *pointer);
+cudaError_t cudaMallocHost(void **pointer, size_t bytes);
+cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags);
+cudaError_t cudaFreeHost(void *pointer);
+cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags);
+cudaError_t cudaHostUnregister(void *pointer);
+cudaError_t cudaHostGetDevicePointer(void **devicePointer, void *hostPointer, unsigned flags);
+cudaError_t cudaHostGetFlags(unsigned *flags, void *hostPointer);
+cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes);
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer);
+cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol);
+cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol);
+cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice, int device);
+cudaError_t cudaMemAdvise_v2(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice, struct cudaMemLocation location);
+HEDDLE_STREAMED(cudaMemPrefetchAsync, (const void *pointer, size_t bytes, int device, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemPrefetchAsync_v2, (const void *pointer, size_t bytes, struct cudaMemLocation location, unsigned flags, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaStreamAttachMemAsync, (cudaStream_t stream, void *pointer, size_t bytes HEDDLE_OR(0), unsigned flags HEDDLE_OR(cudaMemAttachSingle)));
+
+/* Copies and fills */
+HEDDLE_STREAMED(cudaMemcpy, (void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind));
+HEDDLE_STREAMED(cudaMemcpyAsync, (void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemcpyPeer, (void *to, int toDevice, const void *from, int fromDevice, size_t bytes));
+HEDDLE_STREAMED(cudaMemcpyPeerAsync, (void *to, int toDevice, const void *from, int fromDevice, size_t bytes, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemcpyToSymbol, (const void *symbol, const void *from, size_t bytes, size_t offset HEDDLE_OR(0), enum cudaMemcpyKind kind HEDDLE_OR(cudaMemcpyHostToDevice)));
+HEDDLE_STREAMED(cudaMemcpyToSymbolAsync, (const void *symbol, const void *from, size_t bytes, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemcpyFromSymbol, (void *to, const void *symbol, size_t bytes, size_t offset HEDDLE_OR(0), enum cudaMemcpyKind kind HEDDLE_OR(cudaMemcpyDeviceToHost)));
+HEDDLE_STREAMED(cudaMemcpyFromSymbolAsync, (void *to, const void *symbol, size_t bytes, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemcpy2D, (void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, enum cudaMemcpyKind kind));
+HEDDLE_STREAMED(cudaMemcpy2DAsync, (void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemcpy3D, (const struct cudaMemcpy3DParms *copy));
+HEDDLE_STREAMED(cudaMemcpy3DAsync, (const struct cudaMemcpy3DParms *copy, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *copy));
+HEDDLE_STREAMED(cudaMemcpy3DPeerAsync, (const struct cudaMemcpy3DPeerParms *copy, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemset, (void *to, int value, size_t bytes));
+HEDDLE_STREAMED(cudaMemsetAsync, (void *to, int value, size_t bytes, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemset2D, (void *to, size_t pitch, int value, size_t width, size_t height));
+HEDDLE_STREAMED(cudaMemset2DAsync, (void *to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaMemset3D, (struct cudaPitchedPtr to, int value, struct cudaExtent extent));
+HEDDLE_STREAMED(cudaMemset3DAsync, (struct cudaPitchedPtr to, int value, struct cudaExtent extent, cudaStream_t stream HEDDLE_OR(0)));
+
+/* Streams */
+cudaError_t cudaStreamCreate(cudaStream_t *stream);
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority);
+cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
+HEDDLE_STREAMED(cudaStreamGetFlags, (cudaStream_t stream, unsigned *flags));
+HEDDLE_STREAMED(cudaStreamGetPriority, (cudaStream_t stream, int *priority));
+HEDDLE_STREAMED(cudaStreamGetId, (cudaStream_t stream, unsigned long long *id));
+HEDDLE_STREAMED(cudaStreamGetDevice, (cudaStream_t stream, int *device));
+HEDDLE_STREAMED(cudaStreamSetAttribute, (cudaStream_t stream, cudaStreamAttrID attribute, const cudaStreamAttrValue *value));
+HEDDLE_STREAMED(cudaStreamGetAttribute, (cudaStream_t stream, cudaStreamAttrID attribute, cudaStreamAttrValue *value));
+HEDDLE_STREAMED(cudaStreamSynchronize, (cudaStream_t stream));
+HEDDLE_STREAMED(cudaStreamQuery, (cudaStream_t stream));
+HEDDLE_STREAMED(cudaStreamWaitEvent, (cudaStream_t stream, cudaEvent_t event, unsigned flags HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaStreamAddCallback, (cudaStream_t stream, cudaStreamCallback_t callback, void *userData, unsigned flags));
+HEDDLE_STREAMED(cudaLaunchHostFunc, (cudaStream_t stream, cudaHostFn_t function, void *userData));
+
+/* Events */
+cudaError_t cudaEventCreate(cudaEvent_t *event);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+HEDDLE_STREAMED(cudaEventRecord, (cudaEvent_t event, cudaStream_t stream HEDDLE_OR(0)));
+HEDDLE_STREAMED(cudaEventRecordWithFlags, (cudaEvent_t event, cudaStream_t stream HEDDLE_OR(0), unsigned flags HEDDLE_OR(0)));
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
+cudaError_t cudaEventQuery(cudaEvent_t event);
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end);
+
+/* Kernels */
+HEDDLE_STREAMED(cudaLaunchKernel, (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes, cudaStream_t stream));
+HEDDLE_STREAMED(cudaLaunchCooperativeKernel, (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes, cudaStream_t stream));
+HEDDLE_STREAMED(cudaLaunchKernelExC, (const cudaLaunchConfig_t *config, const void *kernel, void **arguments));
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
+cudaError_t cudaFuncGetName(const char **name, const void *kernel);
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value);
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config);
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig config);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int blockSize, size_t sharedBytes);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel, int blockSize, size_t sharedBytes, unsigned flags);
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const void *kernel, int blocks, int blockSize);
+
+/* Arrays, textures and surfaces */
+struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind kind);
+
+/* What clang calls for <<<grid, block, sharedBytes, stream>>> */
+HEDDLE_STREAMED(__cudaPushCallConfiguration, (dim3 grid, dim3 block, size_t sharedBytes HEDDLE_OR(0), cudaStream_t stream HEDDLE_OR(0)));
+
+/* clang-format on */
+#pragma GCC visibility pop
+#undef HEDDLE_STREAMED
+#undef HEDDLE_OR
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

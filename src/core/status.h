@@ -1,0 +1,9 @@
+/* The outcome of an operation: one of CUDA's error codes, whose numbers serve both of its APIs. */
+#pragma once
+
+#include <driver_types.h>
+
+typedef cudaError_t HdStatus;
+
+const char *hd_status_name(HdStatus status);
+const char *hd_status_text(HdStatus status);
