@@ -1,0 +1,1 @@
+heddle_library(hd_jit hd_abi)

@@ -1,0 +1,28 @@
+/* Native code for a kernel: from the disk cache, or else from heddle-compiler. */
+#pragma once
+
+#include "abi/image.h"
+#include "abi/launch.h"
+
+typedef enum {
+    HD_JIT_SIMD,   /* from portable IR, for one block shape; on fibers if the SIMD compiler refuses */
+    HD_JIT_FIBERS, /* from portable IR, on fibers */
+    HD_JIT_EMU,    /* from source IR, on fibers */
+} HdJitEngine;
+
+typedef struct {
+    const HdImage *image;
+    const HdImageKernel *kernel;
+    HdJitEngine engine;
+    uint32_t block[3]; /* zeros unless the engine is HD_JIT_SIMD */
+} HdJitRequest;
+
+typedef struct {
+    const HdKernelCode *code;
+    void *library;
+    int descriptor; /* of the file in memory that holds code which is not in the cache, or -1 */
+} HdJitCode;
+
+/* Returns false after saying why. May be called by several threads at once. */
+bool hd_jit_load(const HdJitRequest *request, HdJitCode *out);
+void hd_jit_unload(HdJitCode *code);
