@@ -8,7 +8,8 @@
 
 enum {
     HD_WARP_SIZE = 32,
-    HD_BLOCK_ALIGNMENT = 128, /* of a block's shared memory and scratch */
+    HD_BLOCK_ALIGNMENT = 128,     /* of a block's shared memory and scratch */
+    HD_SHARED_WINDOW = 256 << 10, /* the addresses from HdBlock.shared on that are shared memory */
 };
 
 typedef struct HdThread HdThread;
@@ -85,5 +86,6 @@ typedef struct {
     } run;
     const char *explanation; /* for HEDDLE_EXPLAIN: "simd ..." or "fibers, REASON" */
     uint64_t scratch_bytes;
-    uint32_t mode; /* an HdRunMode */
+    uint64_t stack_bytes; /* of local variables, if nothing recurses */
+    uint32_t mode;        /* an HdRunMode */
 } HdKernelCode;

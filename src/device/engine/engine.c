@@ -1,0 +1,133 @@
+/* A kernel's `state` is the list of its variants, one for each block shape that has code. The list only
+ * grows, at its head, so launches read it without a lock. */
+#include "device/engine/engine.h"
+
+#include "base/diagnostic.h"
+#include "device/engine/grid.h"
+#include "device/engine/pool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    HdServices services;
+    HdJitEngine kind;
+    bool explain;
+    pthread_mutex_t compile_lock;
+} Engine;
+
+typedef struct Variant {
+    struct Variant *next;
+    uint32_t block[3];
+    HdJitCode loaded; /* without code if compiling failed, which is then not tried again */
+    HdProgram program;
+} Variant;
+
+HdStatus hd_engine_describe(HdDevice *device, HdJitEngine kind, const char *title) {
+    Engine *engine = device->state = calloc(1, sizeof *engine);
+    if (!engine) return cudaErrorMemoryAllocation;
+    pthread_mutex_init(&engine->compile_lock, NULL);
+    pthread_mutex_init(&engine->services.heap.lock, NULL);
+    pthread_mutex_init(&engine->services.output.lock, NULL);
+    engine->services.limits = device->limits;
+    engine->kind = kind;
+    const char *explain = getenv("HEDDLE_EXPLAIN");
+    engine->explain = explain && *explain && !hd_equal(explain, "0");
+
+    char processor[128];
+    hd_system_processor_name(processor, sizeof processor);
+    snprintf(device->name, sizeof device->name, "%s (%s)", title, processor);
+    device->multiprocessors = (int)hd_pool_size();
+    return cudaSuccess;
+}
+
+static HdServices *services_of(const HdDevice *device) { return &((Engine *)device->state)->services; }
+
+void hd_engine_reset(HdDevice *device) { hd_heap_clear(&services_of(device)->heap); }
+
+void hd_engine_flush_output(HdDevice *device) { hd_output_flush(&services_of(device)->output); }
+
+void hd_engine_unload(HdModule *module) {
+    for (uint32_t i = 0; i < module->image->kernels.count; i++)
+        for (Variant *variant = atomic_exchange(&module->kernels[i].state, NULL), *next; variant;
+             variant = next) {
+            next = variant->next;
+            hd_jit_unload(&variant->loaded);
+            free(variant);
+        }
+}
+
+static Variant *find_variant(HdKernel *kernel, const uint32_t block[3]) {
+    Variant *variant = atomic_load(&kernel->state);
+    while (variant && memcmp(variant->block, block, sizeof variant->block) != 0) variant = variant->next;
+    return variant;
+}
+
+/* NULL when memory runs out. */
+static Variant *add_variant(const Engine *engine, HdKernel *kernel, const uint32_t block[3]) {
+    Variant *variant = calloc(1, sizeof *variant);
+    if (!variant) return NULL;
+    HdJitRequest request = {.image = kernel->module->image, .kernel = &kernel->info, .engine = engine->kind};
+    memcpy(request.block, block, sizeof request.block);
+    memcpy(variant->block, block, sizeof variant->block);
+    if (hd_jit_load(&request, &variant->loaded) && engine->explain)
+        hd_say("%s: %s", kernel->info.source_name, variant->loaded.code->explanation);
+    variant->program.name = kernel->info.source_name;
+    variant->program.code = variant->loaded.code;
+    variant->next = atomic_load(&kernel->state);
+    atomic_store(&kernel->state, variant);
+    return variant;
+}
+
+HdStatus hd_engine_prepare(HdLaunch *launch) {
+    static const uint32_t any_shape[3];
+    HdKernel *kernel = launch->kernel;
+    Engine *engine = kernel->module->device->state;
+    const uint32_t *block = engine->kind == HD_JIT_SIMD ? launch->block : any_shape;
+    Variant *variant = find_variant(kernel, block);
+    if (!variant) {
+        pthread_mutex_lock(&engine->compile_lock);
+        if (!(variant = find_variant(kernel, block))) variant = add_variant(engine, kernel, block);
+        pthread_mutex_unlock(&engine->compile_lock);
+    }
+    if (!variant) return cudaErrorMemoryAllocation;
+    launch->code = &variant->program;
+    return variant->program.code ? cudaSuccess : cudaErrorNoKernelImageForDevice;
+}
+
+HdStatus hd_engine_run(const HdLaunch *launch) {
+    const HdModule *module = launch->kernel->module;
+    HdGrid grid = {
+        .program = (HdProgram *)launch->code,
+        .services = services_of(module->device),
+        .block = {.dynamic_shared_bytes = launch->dynamic_shared_bytes,
+                  .arguments = launch->arguments,
+                  .variables = module->variables},
+        .cooperative = launch->cooperative,
+    };
+    memcpy(grid.block.size, launch->block, sizeof launch->block);
+    memcpy(grid.block.grid, launch->grid, sizeof launch->grid);
+    return hd_grid_run(&grid);
+}
+
+typedef struct {
+    HdTask *task;
+    void *context;
+    uint64_t count;
+    _Atomic uint64_t next;
+} Tasks;
+
+static void run_tasks(void *pointer, unsigned worker) {
+    (void)worker;
+    Tasks *tasks = pointer;
+    for (uint64_t i; (i = atomic_fetch_add(&tasks->next, 1)) < tasks->count;) tasks->task(tasks->context, i);
+}
+
+void hd_engine_share_work(HdDevice *device, HdTask *task, void *context, uint64_t count) {
+    (void)device;
+    Tasks tasks = {.task = task, .context = context, .count = count};
+    bool offered = count > 1 && hd_pool_offer(run_tasks, &tasks, count - 1);
+    run_tasks(&tasks, 0);
+    if (offered) hd_pool_withdraw();
+}

@@ -1,0 +1,26 @@
+/* How fibers wait for one another, and the rules that release them. */
+#pragma once
+
+#include "device/engine/fibers.h"
+
+/* For a warp with no lane ready: makes ready what now can be, in this warp or, through a barrier, in others.
+ */
+void hd_warp_settle(HdResident *resident, HdWarp *warp);
+/* For a stuck block that has its turn again: readies the lanes that poll, and those that the grid releases.
+ */
+void hd_warp_wake(HdResident *resident, const HdGrid *grid);
+/* Fails the grid, saying where the block's threads wait. */
+_Noreturn void hd_warp_fail_deadlocked(const HdResident *resident);
+
+/* The hooks of the same names. */
+uint32_t hd_warp_barrier(HdThread *thread, uint32_t votes);
+void hd_warp_named_barrier(HdThread *thread, uint32_t id, uint32_t threads, int wait);
+void hd_warp_grid_sync(HdThread *thread);
+void hd_warp_yield(HdThread *thread);
+void hd_warp_poll(HdThread *thread, uint32_t turn);
+uint32_t hd_warp_converge(HdThread *thread, uint32_t site);
+uint32_t hd_warp_shuffle(HdThread *thread, int mode, uint32_t mask, uint32_t value, uint32_t lane,
+                         uint32_t clamp);
+uint32_t hd_warp_ballot(HdThread *thread, uint32_t mask, uint32_t predicate);
+uint32_t hd_warp_match(HdThread *thread, uint32_t mask, uint64_t value);
+uint32_t hd_warp_reduce(HdThread *thread, int atomic_op, uint32_t mask, uint32_t value);

@@ -1,0 +1,203 @@
+/* Kernels never run on a thread's own stack, whose size is the host program's choice and whose overflow would
+ * end the process. A worker switches to a guarded stack, and a kernel that fails simply switches back: kernel
+ * code holds no lock and owns nothing that the worker cannot find. */
+#include "device/engine/worker.h"
+
+#include "base/diagnostic.h"
+#include "device/engine/fault.h"
+#include "device/engine/fibers.h"
+#include "device/engine/hooks.h"
+
+#include <fenv.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    STACK_ALLOWANCE = 8 << 20,
+    /* A frame of host code, unoptimised or made of vectors, can be this much larger than a GPU's. */
+    FRAME_GROWTH = 16,
+    MEMORY_GUARD_BYTES = 64 << 10,
+    /* The two are used side by side, so they should not start in the same cache sets. */
+    SCRATCH_OFFSET = HD_SHARED_WINDOW + 17 * HD_BLOCK_ALIGNMENT,
+};
+
+_Thread_local HdWorker *hd_running_worker;
+static pthread_key_t worker_key;
+static bool worker_key_exists;
+
+static size_t mapping_bytes(size_t scratch_bytes) {
+    return hd_round_up(SCRATCH_OFFSET + scratch_bytes, MEMORY_GUARD_BYTES) + 2 * (size_t)MEMORY_GUARD_BYTES;
+}
+
+void hd_block_memory_free(HdBlockMemory *memory) {
+    if (memory->shared) munmap(memory->shared - MEMORY_GUARD_BYTES, mapping_bytes(memory->scratch_bytes));
+    *memory = (HdBlockMemory){0};
+}
+
+bool hd_block_memory_reserve(HdBlockMemory *memory, size_t scratch_bytes) {
+    if (memory->shared && memory->scratch_bytes >= scratch_bytes) return true;
+    hd_block_memory_free(memory);
+    size_t bytes = mapping_bytes(scratch_bytes);
+    char *mapping = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED) return false;
+    char *shared = mapping + MEMORY_GUARD_BYTES;
+    *memory = (HdBlockMemory){shared, shared + SCRATCH_OFFSET, scratch_bytes};
+    if (mprotect(shared, bytes - 2 * (size_t)MEMORY_GUARD_BYTES, PROT_READ | PROT_WRITE) == 0) return true;
+    hd_block_memory_free(memory);
+    return false;
+}
+
+HdBlock hd_worker_block(const HdWorker *worker, const HdBlockMemory *memory) {
+    HdBlock block = worker->grid->block;
+    block.worker = worker->number;
+    block.shared = memory->shared;
+    block.scratch = memory->scratch;
+    block.hooks = &hd_hooks;
+    return block;
+}
+
+size_t hd_worker_stack_demand(const HdGrid *grid) {
+    return grid->program->code->stack_bytes + FRAME_GROWTH * grid->services->limits[cudaLimitStackSize];
+}
+
+static void destroy_worker(void *pointer) {
+    HdWorker *worker = pointer;
+    hd_fault_detach(worker->signal_stack);
+    hd_fibers_free(worker);
+    hd_block_memory_free(&worker->memory);
+    hd_stack_destroy(worker->stack);
+    hd_text_free(&worker->line);
+    free(worker);
+}
+
+static void create_worker_key(void) {
+    worker_key_exists = pthread_key_create(&worker_key, destroy_worker) == 0;
+}
+
+/* The calling thread's worker, which ends with the thread. NULL when memory runs out. */
+static HdWorker *own_worker(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_worker_key);
+    if (!worker_key_exists) return NULL;
+    HdWorker *worker = pthread_getspecific(worker_key);
+    if (worker || !(worker = calloc(1, sizeof *worker))) return worker;
+    if (hd_fault_attach(&worker->signal_stack) && pthread_setspecific(worker_key, worker) == 0) return worker;
+    destroy_worker(worker);
+    return NULL;
+}
+
+static bool reserve_stack(HdWorker *worker, size_t bytes) {
+    if (worker->stack && worker->stack->bytes >= bytes) return true;
+    hd_stack_destroy(worker->stack);
+    worker->stack = hd_stack_create(bytes);
+    return worker->stack;
+}
+
+static void report(HdGrid *grid, const HdBlock *block, cudaError_t status, const char *what) {
+    cudaError_t none = cudaSuccess;
+    if (!atomic_compare_exchange_strong(&grid->status, &none, status)) return;
+    const char *name = grid->program->name;
+    if (!block) hd_say("kernel %s: %s", name, what);
+    else
+        hd_say("kernel %s, block (%u,%u,%u): %s", name, block->index[0], block->index[1], block->index[2],
+               what);
+}
+
+void hd_worker_leave(void) {
+    HdWorker *worker = hd_running_worker;
+    hd_context_switch(&worker->kernel, &worker->caller);
+    __builtin_unreachable();
+}
+
+void hd_worker_fail(cudaError_t status, const char *format, ...) {
+    char what[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    report(hd_running_worker->grid, hd_running_worker->block, status, what);
+    hd_worker_leave();
+}
+
+static void report_fault(HdWorker *worker) {
+    const void *address = worker->fault.address;
+    cudaError_t status = cudaErrorIllegalAddress;
+    char access[64];
+    snprintf(access, sizeof access, "illegal memory access at 0x%zx", (size_t)address);
+    const char *what = access;
+    if (worker->fault.signal == SIGILL || worker->fault.signal == SIGFPE) {
+        status = cudaErrorIllegalInstruction;
+        what = "illegal instruction: the code reached undefined behavior";
+    } else if (worker->fault.signal == HD_FAULT_WITHOUT_ADDRESS) {
+        what = "illegal memory access, through a wild or misaligned pointer";
+    } else if (hd_stack_guards(worker->stack, address) || hd_fibers_overflowed(worker, address)) {
+        what = "stack overflow; cudaLimitStackSize sets the size of the stack";
+    }
+    report(worker->grid, worker->block, status, what);
+    worker->fault.signal = 0;
+}
+
+static void run_whole_blocks(HdWorker *worker) {
+    const HdKernelCode *code = worker->grid->program->code;
+    if (!hd_block_memory_reserve(&worker->memory, code->scratch_bytes))
+        hd_worker_fail(cudaErrorLaunchOutOfResources, "no memory for a block");
+    worker->whole_block = hd_worker_block(worker, &worker->memory);
+    worker->block = &worker->whole_block;
+    for (uint64_t first, count; (count = hd_grid_claim(worker->grid, worker->number, UINT64_MAX, &first));)
+        code->run.blocks(&worker->whole_block, first, count);
+}
+
+static void run_on_kernel_stack(void) {
+    HdWorker *worker = hd_running_worker;
+    if (worker->grid->program->code->mode == HD_RUN_BLOCKS) run_whole_blocks(worker);
+    else hd_fibers_run(worker);
+    hd_worker_leave();
+}
+
+/* Kernels round to nearest and keep subnormals, whatever mode the host program has chosen. */
+#if defined(__x86_64__)
+typedef unsigned FloatMode;
+
+static FloatMode enter_float_mode(void) {
+    enum { DEFAULT_MODE = 0x1f80, EXCEPTION_FLAGS = 0x3f };
+    FloatMode mode = __builtin_ia32_stmxcsr();
+    if ((mode & ~EXCEPTION_FLAGS) != DEFAULT_MODE) __builtin_ia32_ldmxcsr(DEFAULT_MODE);
+    return mode;
+}
+
+static void restore_float_mode(FloatMode mode) { __builtin_ia32_ldmxcsr(mode); }
+#else
+typedef fenv_t FloatMode;
+
+static FloatMode enter_float_mode(void) {
+    FloatMode mode;
+    fegetenv(&mode);
+    fesetenv(FE_DFL_ENV);
+    return mode;
+}
+
+static void restore_float_mode(FloatMode mode) { fesetenv(&mode); }
+#endif
+
+void hd_worker_run(HdGrid *grid, unsigned number) {
+    HdWorker *worker = own_worker();
+    if (!worker || !reserve_stack(worker, STACK_ALLOWANCE + hd_worker_stack_demand(grid))) {
+        if (number == 0) report(grid, NULL, cudaErrorLaunchOutOfResources, "no memory for a stack");
+        return;
+    }
+    worker->grid = grid;
+    worker->number = number;
+    worker->block = NULL;
+
+    FloatMode mode = enter_float_mode();
+    hd_context_create(&worker->kernel, worker->stack, run_on_kernel_stack);
+    hd_running_worker = worker;
+    hd_context_switch(&worker->caller, &worker->kernel);
+    hd_running_worker = NULL;
+    restore_float_mode(mode);
+
+    if (worker->fault.signal) report_fault(worker);
+    hd_fibers_abandon(worker);
+}
