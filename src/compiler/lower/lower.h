@@ -1,7 +1,14 @@
 /* Lowering for the CPU: from a module's device IR to host IR that reaches everything through an HdBlock. */
 #pragma once
 
+#include "abi/image.h"
 #include "compiler/llvm/ir.h"
+
+/* Reduces one of the image's two modules to what a kernel reaches, for the host that `machine` describes. The
+ * kernel then has no parameters, and no code names a variable that can change, takes a function's address or
+ * calls through a pointer. Returns the kernel, or NULL after saying why the CPU cannot run it. */
+LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMModuleRef module, const HdImage *image,
+                              const HdImageKernel *kernel, LLVMTargetMachineRef machine);
 
 /* Makes scalar, per-thread code of every function that `module` defines. Each keeps its name and gains a
  * trailing HdThread pointer, and each of Heddle's intrinsics becomes loads from that, native atomics or a

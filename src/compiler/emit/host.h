@@ -1,0 +1,19 @@
+/* Machine code for the host: from a finished module to a shared object that exports an HdKernelCode. */
+#pragma once
+
+#include "compiler/simd/simd.h"
+
+typedef struct {
+    LLVMTargetMachineRef machine;
+    unsigned vector_bits;
+} HdHost;
+
+/* `isa` is "native" or a processor's name in LLVM, such as "x86-64-v3". Returns false after saying why. */
+bool hd_host_open(const char *isa, bool optimize, HdHost *out);
+/* Gives every function the attributes that host code needs. */
+void hd_host_mark_functions(const HdHost *host, LLVMModuleRef module);
+/* Adds the HdKernelCode to the entry's module, as the only thing that it exports. */
+void hd_host_describe(const HdHost *host, const HdSimdCode *code);
+/* These two spoil the module, and return false after saying why. */
+bool hd_host_write_assembly(const HdHost *host, LLVMModuleRef module, const char *path);
+bool hd_host_write_shared_object(const HdHost *host, LLVMModuleRef module, const char *path);
