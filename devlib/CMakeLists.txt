@@ -5,7 +5,8 @@ find_program(HEDDLE_LLVM_LINK NAMES llvm-link PATHS "${HEDDLE_LLVM_BIN}" NO_DEFA
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
 
 # Without contraction, so that each operation rounds as it is written, on every device.
-set(flags --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-path=/nonexistent -nogpulib -std=c11 -ffreestanding
+set(flags --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-path=/nonexistent -nogpulib
+          -Xclang -target-feature -Xclang +ptx80 -std=c11 -ffreestanding
           -O2 -ffp-contract=off -fno-math-errno -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
           -Wall -Wextra -Wshadow "-I${PROJECT_SOURCE_DIR}/src" "-I${CMAKE_CURRENT_SOURCE_DIR}")
 if(HEDDLE_WERROR)

@@ -12,21 +12,6 @@ void __heddle___cxa_pure_virtual(void) { __heddle_trap(); }
 void __heddle___cxa_deleted_virtual(void) { __heddle_trap(); }
 void __heddle_abort(void) { __heddle_trap(); }
 
-/* The states of the guard of a static local variable. Compiled code tests the first byte for DONE itself. */
-enum { GUARD_FRESH = 0, GUARD_DONE = 1, GUARD_BUSY = 0x100 };
-
-int __heddle___cxa_guard_acquire(void *guard) {
-    for (;;) {
-        unsigned long long state =
-            __heddle_atomic(HD_ATOMIC_CAS, 4, HD_ACQUIRE, HD_SCOPE_DEVICE, guard, GUARD_BUSY, GUARD_FRESH);
-        if (state != GUARD_BUSY) return state == GUARD_FRESH;
-    }
-}
-
-void __heddle___cxa_guard_release(void *guard) {
-    __heddle_atomic(HD_ATOMIC_STORE, 4, HD_RELEASE, HD_SCOPE_DEVICE, guard, GUARD_DONE, 0);
-}
-
 int __heddle_memcmp(const unsigned char *a, const unsigned char *b, size_t size) {
     for (size_t i = 0; i < size; i++)
         if (a[i] != b[i]) return a[i] - b[i];

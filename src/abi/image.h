@@ -36,8 +36,7 @@ typedef struct {
 } HdImage;
 
 typedef enum {
-    HD_KERNEL_GPU_ONLY = 1,  /* it holds inline PTX that has no meaning on the CPU */
-    HD_KERNEL_GRID_SYNC = 2, /* it may wait for the whole grid */
+    HD_KERNEL_GRID_SYNC = 1, /* it may wait for the whole grid */
 } HdKernelFlag;
 
 typedef struct {

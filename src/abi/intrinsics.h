@@ -11,7 +11,7 @@
 /* X(identifier, name after __heddle_, kind, result, parameters) */
 // clang-format off
 #define HD_INTRINSICS(X) \
-    /* 1 in PTX and 0 on the CPU engines. The branch not taken is dropped before anything else looks at it. */ \
+    /* The architecture (80) in PTX, 0 on the CPU engines. The branch not taken is dropped before all else. */ \
     X(ON_GPU,        on_gpu,        PURE,   int,      (void)) \
     X(SREG,          sreg,          PURE,   unsigned, (int sreg)) \
     /* Cycles, or with `nanoseconds` the global timer. */ \

@@ -22,7 +22,7 @@
 
 /* Loops with `item` pointing at each element. The body must not grow the vector. */
 #define HD_EACH(item, vector) \
-    for (__typeof__((vector)->items) item = (vector)->items; \
+    for (__typeof__((vector)->items + 0) item = (vector)->items; \
          item && item < (vector)->items + (vector)->count; item++)
 
 /* Both make room for one more item; `items` is the address of the vector's pointer. */

@@ -3,7 +3,9 @@
 #pragma once
 
 /* X(name, what it does) */
-#define HD_COMPILER_COMMANDS(X) X(show, "print an image's tables, IR or PTX")
+#define HD_COMPILER_COMMANDS(X) \
+    X(image, "make an image from clang's bitcode, or link relocatable images") \
+    X(show, "print an image's tables, IR or PTX")
 
 #define AS_DECLARATION(name, summary) int hd_command_##name(int argc, char **argv);
 HD_COMPILER_COMMANDS(AS_DECLARATION)

@@ -5,11 +5,16 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 
+static bool reported_error;
+
+bool hd_llvm_reported_error(void) { return reported_error; }
+
 static void report(LLVMDiagnosticInfoRef diagnostic, void *unused) {
     (void)unused;
     if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError) return;
     char *message = LLVMGetDiagInfoDescription(diagnostic);
     hd_say("%s", message);
+    reported_error = true;
     LLVMDisposeMessage(message);
 }
 

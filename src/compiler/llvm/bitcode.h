@@ -7,6 +7,8 @@
 
 /* A context in which an error of LLVM's is printed and returned, instead of ending the process. */
 LLVMContextRef hd_llvm_new_context(void);
+/* Whether any such context has printed one. A code generator carries on after it. */
+bool hd_llvm_reported_error(void);
 /* Reads bitcode. Returns NULL after saying why; `name` is for that message. */
 LLVMModuleRef hd_llvm_read(LLVMContextRef context, HdBytes bitcode, const char *name);
 /* Likewise, but reads each function's body only when the linker asks for it. */

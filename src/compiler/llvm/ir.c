@@ -51,6 +51,8 @@ LLVMValueRef hd_llvm_declare_intrinsic(LLVMModuleRef module, HdIntrinsic intrins
     if (!function)
         function = LLVMAddFunction(module, info->name, intrinsic_type(LLVMGetModuleContext(module), info));
     hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    /* Merging two calls would turn their constant operands into a choice at run time. */
+    hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nomerge", 0);
     if (info->kind == HD_KIND_PURE) {
         hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "memory", 0);
         hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "willreturn", 0);

@@ -1,0 +1,31 @@
+/* PTX from portable IR. */
+#pragma once
+
+#include "base/text.h"
+#include "compiler/llvm/rewrite.h"
+
+typedef struct {
+    unsigned arch;    /* one that LLVM knows */
+    bool exact;       /* as sm_90a */
+    bool has_asm;     /* the user's, which may use the newest instructions of the architecture */
+    bool fast_math;   /* approximate division and roots, and no denormal floats */
+    unsigned version; /* of the PTX ISA, 80 for 8.0; hd_ptx_emit chooses it */
+} HdPtxTarget;
+
+#define HD_PTX_BASELINE ((HdPtxTarget){.arch = 80, .version = 80})
+
+LLVMTargetMachineRef hd_ptx_machine(HdPtxTarget target);
+
+/* Makes a copy of portable IR for the functions below, with devlib's forms of the intrinsics for a GPU.
+ * NULL after saying why. */
+LLVMModuleRef hd_ptx_prepare(LLVMModuleRef portable);
+/* The oldest architecture that has all the instructions that the module needs. */
+unsigned hd_ptx_least_arch(LLVMModuleRef prepared);
+/* Whether PTX for `older` is as good on `newer` as its own would be. */
+bool hd_ptx_serves(LLVMModuleRef prepared, unsigned older, unsigned newer);
+/* Appends the text. The module is not changed. False after saying why. */
+bool hd_ptx_emit(LLVMModuleRef prepared, HdPtxTarget target, HdText *out);
+
+/* The last steps of hd_ptx_emit, on optimised IR. */
+void hd_ptx_lower_atomics(LLVMModuleRef module, HdPtxTarget target);
+void hd_ptx_select_instructions(LLVMModuleRef module, HdPtxTarget target);

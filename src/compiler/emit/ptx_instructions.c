@@ -1,0 +1,167 @@
+/* Chooses the one PTX instruction for what LLVM's back end would spell with several: the conversions and
+ * shifts that link/arithmetic.c wrote out, copies of 16 aligned bytes, and the approximations of fast math.
+ * What this leaves unused is removed afterwards. */
+#include "compiler/emit/ptx.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { VECTOR_BYTES = 16, MAX_COPY_BYTES = 8 * VECTOR_BYTES };
+
+static unsigned integer_width(LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+}
+
+static bool is_number(LLVMValueRef value, uint64_t number) {
+    return LLVMIsAConstantInt(value) && integer_width(value) <= 64 &&
+           LLVMConstIntGetZExtValue(value) == number;
+}
+
+static bool is_saturating(LLVMValueRef value) {
+    return hd_llvm_calls_builtin(value, "llvm.fptosi.sat") || hd_llvm_calls_builtin(value, "llvm.fptoui.sat");
+}
+
+/* Takes a rounding that precedes a conversion into it. */
+static const char *take_rounding(LLVMValueRef *number) {
+    static const struct {
+        const char *builtin, *modifier;
+    } roundings[] = {{"llvm.rint", "rni"}, {"llvm.floor", "rmi"}, {"llvm.ceil", "rpi"}};
+    for (size_t i = 0; i < HD_COUNT(roundings); i++)
+        if (hd_llvm_calls_builtin(*number, roundings[i].builtin)) {
+            *number = LLVMGetOperand(*number, 0);
+            return roundings[i].modifier;
+        }
+    return "rzi";
+}
+
+/* Whether a conversion's only use replaces NaN's 0 by something else, which hides what cvt gives for it. */
+static LLVMValueRef choice_for_nan(LLVMValueRef conversion) {
+    LLVMUseRef use = LLVMGetFirstUse(conversion);
+    if (!use || LLVMGetNextUse(use) || !hd_llvm_is(LLVMGetUser(use), LLVMSelect)) return NULL;
+    LLVMValueRef choice = LLVMGetUser(use), test = LLVMGetOperand(choice, 0);
+    bool asks_nan = LLVMIsAFCmpInst(test) && LLVMGetFCmpPredicate(test) == LLVMRealUNO &&
+                    LLVMGetOperand(test, 0) == LLVMGetOperand(conversion, 0) &&
+                    LLVMIsNull(LLVMGetOperand(test, 1));
+    return asks_nan && LLVMGetOperand(choice, 2) == conversion ? choice : NULL;
+}
+
+static LLVMValueRef select_conversion(LLVMBuilderRef builder, LLVMValueRef conversion) {
+    LLVMValueRef number = LLVMGetOperand(conversion, 0);
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(number));
+    bool from_double = kind == LLVMDoubleTypeKind;
+    unsigned width = integer_width(conversion);
+    if ((!from_double && kind != LLVMFloatTypeKind) || (width != 32 && width != 64)) return NULL;
+
+    char text[64], constraints[8];
+    const char *rounding = take_rounding(&number);
+    snprintf(text, sizeof text, "cvt.%s.%c%u.f%u $0, $1;", rounding,
+             hd_llvm_calls_builtin(conversion, "llvm.fptosi.sat") ? 's' : 'u', width,
+             from_double ? 64U : 32U);
+    snprintf(constraints, sizeof constraints, "=%c,%c", width == 32 ? 'r' : 'l', from_double ? 'd' : 'f');
+    LLVMTypeRef type = LLVMTypeOf(conversion);
+    LLVMValueRef result = hd_llvm_call_asm(builder, type, text, constraints, &number, 1, false);
+    if (!from_double && width == 32) return result;
+
+    /* Here cvt gives the top bit for NaN. */
+    LLVMValueRef choice = choice_for_nan(conversion);
+    if (choice && is_number(LLVMGetOperand(choice, 1), UINT64_C(1) << (width - 1)))
+        LLVMReplaceAllUsesWith(choice, result);
+    if (choice) return result;
+    LLVMValueRef is_nan = LLVMBuildFCmp(builder, LLVMRealUNO, number, number, "");
+    return LLVMBuildSelect(builder, is_nan, LLVMConstNull(type), result, "");
+}
+
+/* The 32-bit value that is a shift's amount, or NULL. */
+static LLVMValueRef narrow_amount(LLVMValueRef amount) {
+    if (hd_llvm_is(amount, LLVMZExt) || hd_llvm_is(amount, LLVMSExt)) amount = LLVMGetOperand(amount, 0);
+    return integer_width(amount) == 32 ? amount : NULL;
+}
+
+static LLVMValueRef build_shift(LLVMBuilderRef builder, LLVMValueRef shift, LLVMValueRef amount) {
+    unsigned width = integer_width(shift);
+    if (!amount || (width != 32 && width != 64)) return NULL;
+    const char *opcode = hd_llvm_is(shift, LLVMShl)    ? "shl.b"
+                         : hd_llvm_is(shift, LLVMLShr) ? "shr.u"
+                                                       : "shr.s";
+    char text[32];
+    snprintf(text, sizeof text, "%s%u $0, $1, $2;", opcode, width);
+    LLVMValueRef operands[] = {LLVMGetOperand(shift, 0), amount};
+    return hd_llvm_call_asm(builder, LLVMTypeOf(shift), text, width == 32 ? "=r,r,r" : "=l,l,r", operands, 2,
+                            false);
+}
+
+/* amount < width ? x << amount : 0 */
+static LLVMValueRef select_logical_shift(LLVMBuilderRef builder, LLVMValueRef choice) {
+    LLVMValueRef test = LLVMGetOperand(choice, 0), shift = LLVMGetOperand(choice, 1);
+    if (!hd_llvm_is(shift, LLVMShl) && !hd_llvm_is(shift, LLVMLShr)) return NULL;
+    if (!LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) != LLVMIntULT) return NULL;
+    LLVMValueRef amount = narrow_amount(LLVMGetOperand(shift, 1));
+    bool clamps = amount == narrow_amount(LLVMGetOperand(test, 0)) &&
+                  is_number(LLVMGetOperand(test, 1), integer_width(shift)) &&
+                  is_number(LLVMGetOperand(choice, 2), 0);
+    return clamps ? build_shift(builder, shift, amount) : NULL;
+}
+
+/* x >> min(amount, width - 1) */
+static LLVMValueRef select_signed_shift(LLVMBuilderRef builder, LLVMValueRef shift) {
+    LLVMValueRef clamped = narrow_amount(LLVMGetOperand(shift, 1));
+    bool clamps = clamped && hd_llvm_calls_builtin(clamped, "llvm.umin") &&
+                  is_number(LLVMGetOperand(clamped, 1), integer_width(shift) - 1);
+    return clamps ? build_shift(builder, shift, LLVMGetOperand(clamped, 0)) : NULL;
+}
+
+static bool is_vector_aligned(LLVMValueRef call, unsigned operand) {
+    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, operand + 1, kind);
+    return align && LLVMGetEnumAttributeValue(align) >= VECTOR_BYTES;
+}
+
+/* The back end moves a float4 as two halves. */
+static LLVMValueRef select_copy(LLVMBuilderRef builder, LLVMValueRef copy) {
+    LLVMValueRef size = LLVMIsAConstantInt(LLVMGetOperand(copy, 2));
+    uint64_t bytes = size ? LLVMConstIntGetZExtValue(size) : 0;
+    if (bytes == 0 || bytes % VECTOR_BYTES || bytes > MAX_COPY_BYTES) return NULL;
+    if (!is_vector_aligned(copy, 0) || !is_vector_aligned(copy, 1) || !is_number(LLVMGetOperand(copy, 3), 0))
+        return NULL;
+    LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(size)));
+    LLVMTypeRef vector = LLVMVectorType(word, VECTOR_BYTES / sizeof(uint32_t));
+    LLVMValueRef parts[MAX_COPY_BYTES / VECTOR_BYTES], store = NULL;
+    for (unsigned i = 0; i < bytes / VECTOR_BYTES; i++) {
+        LLVMValueRef index = LLVMConstInt(word, i, false);
+        parts[i] = LLVMBuildLoad2(builder, vector,
+                                  LLVMBuildGEP2(builder, vector, LLVMGetOperand(copy, 1), &index, 1, ""), "");
+    }
+    for (unsigned i = 0; i < bytes / VECTOR_BYTES; i++) {
+        LLVMValueRef index = LLVMConstInt(word, i, false);
+        store = LLVMBuildStore(builder, parts[i],
+                               LLVMBuildGEP2(builder, vector, LLVMGetOperand(copy, 0), &index, 1, ""));
+    }
+    return store;
+}
+
+static LLVMValueRef select_approximation(LLVMBuilderRef builder, LLVMValueRef instruction) {
+    const char *name = NULL;
+    if (hd_llvm_is(instruction, LLVMFDiv)) name = "llvm.nvvm.div.approx.ftz.f";
+    else if (hd_llvm_calls_builtin(instruction, "llvm.sqrt")) name = "llvm.nvvm.sqrt.approx.ftz.f";
+    else if (hd_llvm_calls_builtin(instruction, "llvm.nvvm.rsqrt.approx.f"))
+        name = "llvm.nvvm.rsqrt.approx.ftz.f";
+    if (!name) return NULL;
+    LLVMValueRef operands[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
+    return hd_llvm_call_builtin(builder, name, NULL, 0, operands);
+}
+
+static LLVMValueRef select_instruction(LLVMBuilderRef builder, LLVMValueRef instruction, void *context) {
+    const HdPtxTarget *target = context;
+    if (LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMFloatTypeKind)
+        return target->fast_math ? select_approximation(builder, instruction) : NULL;
+    if (hd_llvm_is(instruction, LLVMSelect)) return select_logical_shift(builder, instruction);
+    if (hd_llvm_is(instruction, LLVMAShr)) return select_signed_shift(builder, instruction);
+    if (is_saturating(instruction)) return select_conversion(builder, instruction);
+    if (hd_llvm_calls_builtin(instruction, "llvm.memcpy")) return select_copy(builder, instruction);
+    return NULL;
+}
+
+void hd_ptx_select_instructions(LLVMModuleRef module, HdPtxTarget target) {
+    hd_llvm_rewrite(module, select_instruction, &target);
+}

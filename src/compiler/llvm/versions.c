@@ -1,0 +1,72 @@
+#include "compiler/llvm/versions.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ANNOTATIONS "nvvm.annotations"
+
+static const struct {
+    const char *annotation, *attribute;
+} spellings[] = {
+    [HD_MARK_KERNEL] = {"kernel", NULL},
+    [HD_MARK_MAX_THREADS] = {"maxntidx", "nvvm.maxntid"},
+    [HD_MARK_MIN_BLOCKS] = {"minctasm", "nvvm.minctasm"},
+    [HD_MARK_MANAGED] = {"managed", NULL},
+};
+
+/* Each of clang's annotations is !{global, !"key", i32 value}. */
+static unsigned annotated_value(LLVMValueRef node, LLVMValueRef global, const char *key) {
+    if (LLVMGetMDNodeNumOperands(node) != 3 || LLVMGetOperand(node, 0) != global) return 0;
+    unsigned length;
+    const char *found = LLVMGetMDString(LLVMGetOperand(node, 1), &length);
+    if (length != strlen(key) || memcmp(found, key, length) != 0) return 0;
+    LLVMValueRef value = LLVMIsAConstantInt(LLVMGetOperand(node, 2));
+    return value ? (unsigned)LLVMConstIntGetZExtValue(value) : 0;
+}
+
+static unsigned annotation(LLVMValueRef global, const char *key) {
+    LLVMModuleRef module = LLVMGetGlobalParent(global);
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, ANNOTATIONS), value = 0;
+    HdArena arena = {0};
+    LLVMValueRef *nodes = HD_NEW_ARRAY(&arena, LLVMValueRef, count);
+    LLVMGetNamedMetadataOperands(module, ANNOTATIONS, nodes);
+    for (unsigned i = 0; i < count && !value; i++) value = annotated_value(nodes[i], global, key);
+    hd_arena_free(&arena);
+    return value;
+}
+
+unsigned hd_llvm_mark(LLVMValueRef global, HdMark mark) {
+    if (mark == HD_MARK_KERNEL && LLVMGetFunctionCallConv(global) == LLVMPTXKernelCallConv) return 1;
+    const char *name = spellings[mark].attribute;
+    LLVMAttributeRef attribute =
+        name ? LLVMGetStringAttributeAtIndex(global, LLVMAttributeFunctionIndex, name, strlen(name)) : NULL;
+    unsigned length;
+    if (attribute) return (unsigned)strtoul(LLVMGetStringAttributeValue(attribute, &length), NULL, 10);
+    return annotation(global, spellings[mark].annotation);
+}
+
+void hd_llvm_mark_managed(LLVMValueRef variable) {
+    LLVMModuleRef module = LLVMGetGlobalParent(variable);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    const char *key = spellings[HD_MARK_MANAGED].annotation;
+    LLVMMetadataRef parts[] = {
+        LLVMValueAsMetadata(variable),
+        LLVMMDStringInContext2(context, key, strlen(key)),
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), 1, false)),
+    };
+    LLVMMetadataRef node = LLVMMDNodeInContext2(context, parts, HD_COUNT(parts));
+    LLVMAddNamedMetadataOperand(module, ANNOTATIONS, LLVMMetadataAsValue(context, node));
+}
+
+unsigned hd_llvm_known_arch(unsigned arch) {
+    static const struct {
+        unsigned arch, since;
+    } known[] = {{120, 20}, {100, 20}, {90, 19}, {89, 19}, {87, 19}, {86, 19}, {80, 19}, {75, 19},
+                 {72, 19},  {70, 19},  {62, 19}, {61, 19}, {60, 19}, {53, 19}, {52, 19}};
+    for (size_t i = 0; i < HD_COUNT(known); i++)
+        if (known[i].arch <= arch && known[i].since <= LLVM_VERSION_MAJOR) return known[i].arch;
+    return 50;
+}
+
+unsigned hd_llvm_newest_ptx(void) { return LLVM_VERSION_MAJOR >= 20 ? 87 : 85; }

@@ -1,0 +1,17 @@
+/* All that differs between the releases of LLVM that Heddle builds with, 19 to 22. */
+#pragma once
+
+#include "compiler/llvm/ir.h"
+
+/* The facts about a kernel or variable that NVPTX keeps as annotations, or in later releases as attributes.
+ */
+typedef enum { HD_MARK_KERNEL, HD_MARK_MAX_THREADS, HD_MARK_MIN_BLOCKS, HD_MARK_MANAGED } HdMark;
+
+/* 0 when the function or variable does not have the mark. */
+unsigned hd_llvm_mark(LLVMValueRef global, HdMark mark);
+void hd_llvm_mark_managed(LLVMValueRef variable);
+
+/* The newest architecture that this LLVM knows, and that a GPU of architecture `arch` runs. */
+unsigned hd_llvm_known_arch(unsigned arch);
+/* The newest PTX ISA that it writes: 85 for 8.5. */
+unsigned hd_llvm_newest_ptx(void);
