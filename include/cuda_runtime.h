@@ -3,23 +3,21 @@
 #define __CUDA_RUNTIME_H__
 
 #include "host_defines.h"
-#include "vector_functions.h"
-#include "vector_types.h"
 
-#if __has_include("cuda_runtime_api.h")
-#include "cuda_runtime_api.h"
-#include "driver_types.h"
+#ifdef __CUDA__
+#include "heddle/c_library.h" /* before any header of the host's libraries */
 #endif
-#if defined(__cplusplus) && __has_include("heddle/runtime_templates.h")
+
+#include "builtin_types.h"
+#include "cuda_runtime_api.h"
+#include "vector_functions.h"
+#ifdef __cplusplus
 #include "heddle/runtime_templates.h"
 #endif
 
 #ifdef __CUDA__
+#include "device_functions.h"
 #include "device_launch_parameters.h"
-#include "heddle/builtins.h"
-#if __has_include("math_functions.h")
-#include "math_functions.h"
-#endif
 #endif
 
 #endif

@@ -9,8 +9,9 @@
 extern "C" {
 #endif
 
-extern const __device__ uint3 threadIdx, blockIdx;
-extern const __device__ dim3 blockDim, gridDim;
+/* Weak, because a function for both sides may name them in a branch that the host never takes. */
+extern const __device__ __attribute__((weak)) uint3 threadIdx, blockIdx;
+extern const __device__ __attribute__((weak)) dim3 blockDim, gridDim;
 
 #ifdef __cplusplus
 }

@@ -26,7 +26,7 @@
 #define __shared__ __heddle_cuda_attribute(shared)
 #define __constant__ __heddle_cuda_attribute(constant)
 #define __managed__ __heddle_cuda_attribute(device, annotate("heddle.managed"))
-#define __grid_constant__ __heddle_cuda_attribute(annotate("heddle.grid_constant"))
+#define __grid_constant__ /* a parameter that is only read is never copied anyway */
 #define __launch_bounds__(...) __heddle_cuda_attribute(launch_bounds(__VA_ARGS__))
 #define __maxnreg__(count)
 #define __inline_hint__
@@ -49,5 +49,7 @@
 #endif
 #define __heddle_device __device__ __heddle_inline
 #define __heddle_both __host__ __device__ __heddle_inline
+/* One that a program may define for itself, as many do for older GPUs: a function hides a template. */
+#define __heddle_replaceable template <int = 0> __heddle_device
 
 #endif

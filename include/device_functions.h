@@ -1,0 +1,15 @@
+/* The functions that CUDA builds into device code. */
+#ifndef __DEVICE_FUNCTIONS_H__
+#define __DEVICE_FUNCTIONS_H__
+
+#ifdef __CUDA__
+#include "heddle/c_library.h"
+
+#include "device_atomic_functions.h"
+#include "heddle/memory_access.h"
+#include "heddle/synchronization.h"
+#include "heddle/warp.h"
+#include "math_functions.h"
+#endif
+
+#endif
