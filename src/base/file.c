@@ -69,6 +69,11 @@ int hd_folder_remove(const char *path) {
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) ? errno : 0;
 }
 
+const char *hd_temporary_folder(void) {
+    const char *folder = secure_getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
 int hd_install_root(HdText *out) {
     static const char anchor = 0;
     Dl_info info;

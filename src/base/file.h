@@ -13,5 +13,7 @@ int hd_file_write_descriptor(int descriptor, HdBytes content);
 int hd_folder_make(const char *path, unsigned mode);
 /* Removes the folder and all that it holds, following no link. */
 int hd_folder_remove(const char *path);
+/* The folder for temporary files: TMPDIR, or /tmp. */
+const char *hd_temporary_folder(void);
 /* Appends the root of this Heddle (the parent of bin, lib and libexec), from where the running code lies. */
 int hd_install_root(HdText *out);

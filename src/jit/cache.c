@@ -3,6 +3,7 @@
  * could have written is never read. */
 #include "jit/cache.h"
 
+#include "base/cache_folder.h"
 #include "base/diagnostic.h"
 #include "base/file.h"
 
@@ -28,39 +29,11 @@ void hd_cache_complain(HdCache *cache, const char *format, ...) {
     hd_text_free(&line);
 }
 
-static const char *setting(const char *name) {
-    const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static void choose_folder(HdText *out) {
-    const char *base;
-    if ((base = setting("HEDDLE_CACHE"))) hd_text_format(out, "%s/kernels", base);
-    else if ((base = setting("XDG_CACHE_HOME"))) hd_text_format(out, "%s/heddle/kernels", base);
-    else if ((base = setting("HOME"))) hd_text_format(out, "%s/.cache/heddle/kernels", base);
-}
-
-/* NULL if only this user can have written it. */
-static const char *distrust(const struct stat *status) {
-    if (status->st_uid != geteuid()) return "it belongs to another user";
-    return status->st_mode & (S_IWGRP | S_IWOTH) ? "other users may write to it" : NULL;
-}
-
-static const char *prepare_folder(const char *folder) {
-    struct stat status;
-    if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        int error = hd_folder_make(folder, S_IRWXU);
-        if (error || stat(folder, &status) != 0) return strerror(error ? error : errno);
-    }
-    return distrust(&status);
-}
-
 /* The path is made absolute, since the program may change its working folder. */
 void hd_cache_open(HdCache *cache) {
     HdText chosen = {0};
-    choose_folder(&chosen);
-    const char *problem = chosen.size ? prepare_folder(chosen.data) : NULL;
-    char *absolute = chosen.size && !problem ? realpath(chosen.data, NULL) : NULL;
+    const char *problem = hd_cache_folder_prepare("kernels", &chosen);
+    char *absolute = !problem ? realpath(chosen.data, NULL) : NULL;
     if (absolute) hd_text_format(&cache->folder, "%s", absolute);
     else if (!chosen.size) hd_cache_complain(cache, "there is no cache, as HOME is not set; " CONSEQUENCE);
     else
@@ -86,7 +59,7 @@ static bool is_sealed(HdHash key, const HdText *entry) {
 static const char *check_entry(int descriptor, HdHash key) {
     struct stat status;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return "it is not a file";
-    if (distrust(&status)) return distrust(&status);
+    if (hd_cache_distrust(&status)) return hd_cache_distrust(&status);
     HdText entry = {0};
     int error = hd_file_read_descriptor(descriptor, &entry);
     bool sealed = is_sealed(key, &entry);
