@@ -25,7 +25,11 @@
 #define __global__ __heddle_cuda_attribute(global)
 #define __shared__ __heddle_cuda_attribute(shared)
 #define __constant__ __heddle_cuda_attribute(constant)
+#ifdef __CUDA_ARCH__
 #define __managed__ __heddle_cuda_attribute(device, annotate("heddle.managed"))
+#else /* a section, unlike an annotation, also marks an extern declaration */
+#define __managed__ __heddle_cuda_attribute(device, __section__("heddle.managed"))
+#endif
 #define __grid_constant__ /* a parameter that is only read is never copied anyway */
 #define __launch_bounds__(...) __heddle_cuda_attribute(launch_bounds(__VA_ARGS__))
 #define __maxnreg__(count)

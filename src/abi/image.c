@@ -150,6 +150,16 @@ bool hd_image_is_intact(const HdImage *image) {
     return hd_hash_equal(image->hash, hd_hash(hashed.data, hashed.size));
 }
 
+bool hd_image_next(HdBytes *rest, HdImage *out) {
+    const char *at = rest->data, *end = at + rest->size;
+    for (; (at = memmem(at, (size_t)(end - at), HD_IMAGE_MAGIC, strlen(HD_IMAGE_MAGIC))); at++) {
+        if (hd_image_open((HdBytes){at, (size_t)(end - at)}, out) || !hd_image_is_intact(out)) continue;
+        *rest = (HdBytes){at + out->bytes.size, (size_t)(end - at) - out->bytes.size};
+        return true;
+    }
+    return false;
+}
+
 HdImageKernel hd_image_kernel(const HdImage *image, uint32_t index) {
     READ_ROW(HdStoredKernel, stored, image->kernels, index);
     return (HdImageKernel){

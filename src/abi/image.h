@@ -91,6 +91,9 @@ size_t hd_image_size(const void *data);
 const char *hd_image_open(HdBytes bytes, HdImage *out);
 /* Whether the content still has its hash. Reads all of it: ask before giving the IR to LLVM. */
 bool hd_image_is_intact(const HdImage *image);
+/* Opens the next intact image that lies anywhere in `rest`, and moves `rest` past it. False if there is none.
+ */
+bool hd_image_next(HdBytes *rest, HdImage *out);
 
 HdImageKernel hd_image_kernel(const HdImage *image, uint32_t index);
 HdImageParameter hd_image_parameter(const HdImage *image, const HdImageKernel *kernel, uint32_t index);

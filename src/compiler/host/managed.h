@@ -1,0 +1,7 @@
+/* __managed__ variables on the host side. */
+#pragma once
+
+#include "compiler/llvm/ir.h"
+
+/* Sends each use of one to the address that the runtime gives for it. Needs unoptimised IR. */
+void hd_host_redirect_managed(HdArena *arena, LLVMModuleRef module);
