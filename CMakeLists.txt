@@ -6,6 +6,7 @@ option(HEDDLE_SANITIZE "Build the C code with AddressSanitizer and UndefinedBeha
 
 include(cmake/Settings.cmake)
 include(cmake/LLVM.cmake)
+include(cmake/Toolkit.cmake)
 enable_testing()
 
 foreach(folder IN ITEMS src/base src/abi include devlib src/compiler src/jit src/core src/device src/api

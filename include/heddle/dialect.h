@@ -1,0 +1,55 @@
+/* What heddle-cc writes into its repaired copy of a source, where clang refuses something that nvcc takes. */
+#ifndef HEDDLE_DIALECT_H
+#define HEDDLE_DIALECT_H
+
+#include <stdio.h>
+
+namespace __heddle {
+
+template <class Result> __host__ __device__ Result wrong_side(const char *call) {
+#ifdef __CUDA_ARCH__
+    printf("heddle: device code called a __host__ function: %s\n", call);
+#else
+    fprintf(stderr, "heddle: host code called a __device__ function: %s\n", call);
+#endif
+    __builtin_trap();
+}
+
+/* Room for an object that is never constructed. */
+template <class Object> union Unconstructed {
+    Object object;
+    __device__ Unconstructed() {}
+    __device__ ~Unconstructed() {}
+};
+
+template <class Type> struct Same {
+    typedef Type type;
+};
+
+template <class Element, size_t count>
+void fill(Element *array, size_t bytes, const typename Same<Element>::type (&values)[count]) {
+    for (size_t i = 0; i < bytes / sizeof *array; i++) array[i] = i < count ? values[i] : Element();
+}
+
+} // namespace __heddle
+
+#ifdef __CUDA_ARCH__
+#define __heddle_host_call(...) ::__heddle::wrong_side<decltype(__VA_ARGS__)>(#__VA_ARGS__)
+#define __heddle_device_call(...) __VA_ARGS__
+#else
+#define __heddle_host_call(...) __VA_ARGS__
+#define __heddle_device_call(...) ::__heddle::wrong_side<decltype(__VA_ARGS__)>(#__VA_ARGS__)
+#endif
+
+#define __heddle_shared_object(name) \
+    static __shared__ __attribute__(( \
+        aligned(__alignof__(__heddle_type_##name)))) ::__heddle::Unconstructed<__heddle_type_##name> \
+        __heddle_room_##name; \
+    constexpr __heddle_type_##name &name = __heddle_room_##name.object
+
+#define __heddle_zeroed_array(name, ...) \
+    *__heddle_set_##name __attribute__((unused)) = (__builtin_memset((void *)name, 0, sizeof name), nullptr)
+#define __heddle_filled_array(name, ...) \
+    *__heddle_set_##name __attribute__((unused)) = (::__heddle::fill(name, sizeof name, __VA_ARGS__), nullptr)
+
+#endif

@@ -1,0 +1,54 @@
+/* From the IR of a CUDA file's two sides to its image, and to an object that holds the image. */
+#include "cc/command_lines.h"
+
+static void add_device_code(HdBuild *build, HdStrings *argv, const HdUnit *unit) {
+    const HdTargets *targets = &build->targets;
+    const HdArch older = {75, false};
+    const HdPass *cpu = hd_unit_pass_for(unit, targets->cpu);
+    if (cpu->step.status) cpu = unit->passes.items[0];
+    HD_ADD_FORMAT(build, argv, "--cpu=%u:%s", targets->cpu.number, cpu->output);
+    /* Unasked, older GPUs are served too, where that needs no second compile. */
+    if (targets->defaulted && hd_unit_pass_for(unit, older))
+        HD_ADD_FORMAT(build, argv, "--gpu=%u:%s", older.number, cpu->output);
+    HD_EACH (arch, &targets->gpu)
+        HD_ADD_FORMAT(build, argv, "--gpu=%s:%s", hd_arch_name(build->arena, *arch),
+                      hd_unit_pass_for(unit, *arch)->output);
+}
+
+bool hd_stage_make_images(HdBuild *build) {
+    const HdOptions *options = &build->options;
+    bool wanted = options->phase == HD_PHASE_CUBIN || options->phase == HD_PHASE_FATBIN;
+    HD_EACH (unit, &build->units) {
+        if (unit->language != HD_CUDA && unit->language != HD_PTX) continue;
+        unit->image = wanted ? unit->result : hd_workspace_path(&build->workspace, "%zu.image", unit->index);
+        HdStrings *argv = hd_build_add_step(build, build->toolchain.compiler);
+        HD_ADD(build, argv, "image", "-o", unit->image);
+        if (options->fast_math) HD_ADD(build, argv, "--fast-math");
+        if (!options->fused_multiply_add) HD_ADD(build, argv, "--no-fma");
+        if (options->phase == HD_PHASE_PTX) HD_ADD_FORMAT(build, argv, "--ptx-out=%s", unit->result);
+        else if (options->relocatable) HD_ADD(build, argv, "--relocatable");
+        if (unit->language == HD_PTX) HD_ADD(build, argv, unit->path);
+        else add_device_code(build, argv, unit);
+    }
+    return hd_build_run_steps(build);
+}
+
+static const char *joined_ir(HdBuild *build, const HdUnit *unit) {
+    return hd_workspace_path(&build->workspace, "%zu-joined.bc", unit->index);
+}
+
+bool hd_stage_make_objects(HdBuild *build) {
+    HD_EACH (unit, &build->units) {
+        if (unit->language != HD_CUDA) continue;
+        HdStrings *argv = hd_build_add_step(build, build->toolchain.compiler);
+        HD_ADD(build, argv, "host", unit->passes.items[1]->output, unit->image, joined_ir(build, unit));
+    }
+    if (!hd_build_run_steps(build)) return false;
+    HD_EACH (unit, &build->units) {
+        if (unit->language != HD_CUDA) continue;
+        HdStrings *argv = hd_build_add_step(build, build->toolchain.clang);
+        hd_add_host_code_flags(build, argv);
+        HD_ADD(build, argv, "--cuda-path=/nonexistent", "-c", joined_ir(build, unit), "-o", unit->result);
+    }
+    return hd_build_run_steps(build);
+}

@@ -1,0 +1,35 @@
+/* The repairs. Each checks that the text is what it expects, and gives whether it was; if not, it is tried at
+ * the next macro that the diagnostic leads through. */
+#pragma once
+
+#include "cc/dialect/dialect.h"
+
+typedef struct {
+    HdDialect *dialect;
+    const HdMessage *message;
+    HdToken at;     /* what the diagnostic points at */
+    bool innermost; /* no further macro is left to try */
+} HdFault;
+
+/* The token that the first note with this text points at. False if there is none in the user's files. */
+bool hd_fault_note(const HdFault *fault, const char *text, HdToken *out);
+
+/* sides.c */
+bool hd_repair_redeclaration(const HdFault *fault);
+bool hd_repair_specialization(const HdFault *fault);
+bool hd_repair_wrong_side_call(const HdFault *fault);
+
+/* variables.c */
+bool hd_repair_shared_object(const HdFault *fault);
+bool hd_repair_extern_shared(const HdFault *fault);
+bool hd_repair_device_shared(const HdFault *fault);
+bool hd_repair_variable_array(const HdFault *fault);
+
+/* spelling.c */
+bool hd_repair_asm_percent(const HdFault *fault);
+bool hd_repair_unroll_pragma(const HdFault *fault);
+bool hd_repair_stray_unroll(const HdFault *fault);
+bool hd_repair_launch_brackets(const HdFault *fault);
+bool hd_repair_missing_typename(const HdFault *fault);
+bool hd_repair_missing_template(const HdFault *fault);
+bool hd_repair_implicit_int(const HdFault *fault);

@@ -1,0 +1,115 @@
+/* Which side a function is on. To clang, the sides are part of a function's signature; to nvcc, they are
+ * gathered from all its declarations, and a call to the wrong side is a fault only when it is made. */
+#include "base/text.h"
+#include "cc/dialect/repairs.h"
+
+#include <string.h>
+
+enum { HOST = 1, DEVICE = 2, GLOBAL = 4 };
+
+/* The first token of a name such as ns::Box<T>::~Box, from its last word. */
+static HdToken start_of_name(HdToken name) {
+    if (hd_token_is(hd_token_step(name, -1), "~ template")) name.index--;
+    while (hd_token_is(hd_token_step(name, -1), "::")) {
+        HdToken scope = hd_token_step(name, -2);
+        if (hd_token_is(scope, ">")) scope = hd_token_step(hd_token_partner(scope), -1);
+        if (!hd_token_is_word(scope) || hd_token_is(scope, "return else do void int float double bool"))
+            return hd_token_step(name, -1);
+        name = scope;
+    }
+    return name;
+}
+
+/* The first token of an expression such as a.b[i]->c, from its last word. */
+static HdToken start_of_callee(HdToken name) {
+    HdToken start = start_of_name(name);
+    while (hd_token_is(hd_token_step(start, -1), ". ->")) {
+        HdToken last = hd_token_step(start, -2);
+        while (hd_token_is(last, ") ]")) last = hd_token_step(start = hd_token_partner(last), -1);
+        if (!hd_token_is_word(last) || hd_token_is(last, "return else do")) break;
+        start = start_of_name(last);
+    }
+    return start;
+}
+
+static unsigned sides_in(const char *text, size_t length) {
+    return (memmem(text, length, "__host__", 8) ? HOST : 0) |
+           (memmem(text, length, "__device__", 10) ? DEVICE : 0) |
+           (memmem(text, length, "__global__", 10) ? GLOBAL : 0);
+}
+
+/* The sides that are spelled out in the declaration of a name. */
+static unsigned sides_written(HdToken name) {
+    HdToken before = hd_token_seek(name, -1, "; { } #");
+    size_t start = hd_token_span(before).offset;
+    if (hd_token_is(before, "#")) start += hd_token_line(before).length;
+    unsigned sides = 0;
+    for (HdToken token = name; hd_token_exists(token) && hd_token_span(token).offset >= start; token.index--)
+        sides |= sides_in(hd_token_text(token), hd_token_span(token).length);
+    return sides;
+}
+
+static void add_sides(HdToken name, unsigned sides) {
+    static const char *const attributes[] = {[HOST] = " __attribute__((host)) ",
+                                             [DEVICE] = " __attribute__((device)) ",
+                                             [HOST | DEVICE] = " __attribute__((host, device)) "};
+    if (sides)
+        hd_token_insert_before(start_of_name(name),
+                               sides & GLOBAL ? " __attribute__((global)) " : attributes[sides]);
+}
+
+static bool is_definition(HdToken name) { return hd_token_is(hd_token_seek(name, 1, "; {"), "{"); }
+
+/* Both diagnostics name the new declaration's sides, then the word "function", then the old one's. */
+bool hd_repair_redeclaration(const HdFault *fault) {
+    HdToken new = fault->at, old;
+    if (!hd_fault_note(fault, "previous declaration", &old) || (is_definition(old) && is_definition(new)))
+        return false;
+    const char *text = strstr(fault->message->main.text, "__"),
+               *rest = text ? strstr(text, " function") : NULL;
+    if (!rest) return false;
+    unsigned new_sides = sides_in(text, (size_t)(rest - text)), old_sides = sides_in(rest, strlen(rest));
+    bool unmarked = new_sides == HOST && !sides_written(new);
+    if (new_sides == HOST && !unmarked && old_sides == DEVICE)
+        return false; /* an overload, meant for clang */
+    unsigned sides = unmarked ? old_sides : new_sides | old_sides;
+    if (sides != new_sides) add_sides(new, sides);
+    if (sides != old_sides) add_sides(old, sides);
+    return true;
+}
+
+bool hd_repair_specialization(const HdFault *fault) {
+    HdToken primary;
+    if (!hd_fault_note(fault, "target attributes do not match", &primary)) return false;
+    unsigned sides = sides_written(primary);
+    add_sides(fault->at, sides ? sides : HOST | DEVICE);
+    return true;
+}
+
+/* NAME [<...>] (...) becomes a trap of the same type, on the side that has no such function. */
+static bool trap_call(const HdFault *fault, bool needs_host) {
+    HdToken name = fault->at, open = hd_token_step(name, 1);
+    const char *callee = strchr(fault->message->main.text, '\'') + 1, *word = hd_token_text(name);
+    if (!hd_token_is_word(name) || !hd_starts_with(callee, word) || !strchr("'<", callee[strlen(word)]))
+        return false;
+    if (hd_token_is(open, "<")) open = hd_token_step(hd_token_partner(open), 1);
+    HdToken start = start_of_callee(name), close = hd_token_partner(open);
+    if (!hd_token_is(open, "(") || !hd_token_exists(close) || hd_token_is(hd_token_step(start, -1), "new"))
+        return false;
+    if (hd_token_insert_before(start, needs_host ? " __heddle_host_call(" : " __heddle_device_call("))
+        hd_source_edit(close.source, hd_token_span(close), "))");
+    return true;
+}
+
+/* A call with no text of its own (an operator, a constructor) cannot be trapped, so it is made to work. */
+bool hd_repair_wrong_side_call(const HdFault *fault) {
+    const char *text = fault->message->main.text;
+    bool needs_host = hd_starts_with(text, "reference to __host__ function '");
+    if (!needs_host && !hd_starts_with(text, "reference to __device__ function '")) return false;
+    if (trap_call(fault, needs_host)) return true;
+    if (!fault->innermost) return false;
+    HdToken callee;
+    if (needs_host) fault->dialect->host_code_on_device = true;
+    else if (hd_fault_note(fault, "declared here", &callee)) add_sides(callee, HOST);
+    return true;
+}
