@@ -6,6 +6,7 @@
 #define HD_COMPILER_COMMANDS(X) \
     X(image, "make an image from clang's bitcode, or link relocatable images") \
     X(host, "join the host side of a CUDA file with its image") \
+    X(cpu, "compile one kernel of an image to a shared object") \
     X(show, "print an image's tables, IR or PTX")
 
 #define AS_DECLARATION(name, summary) int hd_command_##name(int argc, char **argv);

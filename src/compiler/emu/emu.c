@@ -9,7 +9,7 @@
 #include "compiler/emu/emu.h"
 
 #include "compiler/emu/order.h"
-#include "compiler/lower/steps.h"
+#include "compiler/lower/lower.h"
 
 typedef enum { HAS_SITE = 1, OBSERVES = 2 /* it sees what other threads do, or time pass */ } Trait;
 
@@ -109,7 +109,7 @@ static bool is_counted(Waits *waits, const HdOrderedBlock *header) {
 static void build_at_top(Waits *waits, LLVMBasicBlockRef block) {
     LLVMValueRef first = LLVMGetFirstInstruction(block);
     while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
-    hd_lower_build_before(waits->builder, first);
+    LLVMPositionBuilderBefore(waits->builder, first);
 }
 
 static void add_poll(Waits *waits, const HdOrderedBlock *header) {
@@ -136,9 +136,10 @@ static LLVMValueRef add_site(Waits *waits) {
 static void add_sites(Waits *waits, LLVMBasicBlockRef block) {
     bool in_step = false; /* no lane can have written since the last site */
     HD_EACH_INSTRUCTION (instruction, block) {
-        hd_lower_build_before(waits->builder, instruction);
+        LLVMPositionBuilderBefore(waits->builder, instruction);
         if (hd_llvm_intrinsic_of(instruction) == HD_INTRINSIC_ACTIVEMASK) {
-            hd_lower_replace(instruction, add_site(waits));
+            LLVMReplaceAllUsesWith(instruction, add_site(waits));
+            LLVMInstructionEraseFromParent(instruction);
         } else if (is_shared_volatile(instruction)) {
             bool store = LLVMIsAStoreInst(instruction);
             if (store || !in_step) add_site(waits);

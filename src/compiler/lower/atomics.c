@@ -71,8 +71,9 @@ LLVMValueRef hd_lower_atomic(LLVMBuilderRef builder, LLVMValueRef call) {
     return LLVMBuildZExt(builder, old, LLVMTypeOf(call), "");
 }
 
-void hd_lower_fence(LLVMBuilderRef builder, LLVMValueRef call) {
+LLVMValueRef hd_lower_fence(LLVMBuilderRef builder, LLVMValueRef call) {
     HdOrder order = operand_or(call, 0, HD_SEQ_CST);
     bool within_block = operand_or(call, 1, HD_SCOPE_SYSTEM) == HD_SCOPE_BLOCK;
-    if (order != HD_RELAXED) LLVMBuildFence(builder, orderings[order].update, within_block, "");
+    return LLVMBuildFence(builder, orderings[order == HD_RELAXED ? HD_ACQ_REL : order].update, within_block,
+                          "");
 }

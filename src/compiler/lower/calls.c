@@ -62,7 +62,9 @@ static LLVMValueRef make_dispatcher(Calls *calls, LLVMTypeRef type) {
     return dispatcher;
 }
 
-static void dispatch(Calls *calls, LLVMBuilderRef builder, LLVMValueRef call) {
+static LLVMValueRef dispatch(LLVMBuilderRef builder, LLVMValueRef call, void *context) {
+    if (!LLVMIsACallInst(call) || hd_llvm_callee(call) || hd_llvm_asm_text(call).data) return NULL;
+    Calls *calls = context;
     LLVMTypeRef type = LLVMGetCalledFunctionType(call);
     LLVMValueRef dispatcher = hd_map_get(&calls->dispatchers, type);
     if (!dispatcher) hd_map_put(&calls->dispatchers, type, dispatcher = make_dispatcher(calls, type));
@@ -70,19 +72,9 @@ static void dispatch(Calls *calls, LLVMBuilderRef builder, LLVMValueRef call) {
     LLVMValueRef *arguments = HD_NEW_ARRAY(calls->arena, LLVMValueRef, count);
     for (unsigned i = 0; i + 1 < count; i++) arguments[i] = LLVMGetOperand(call, i);
     arguments[count - 1] = LLVMGetCalledValue(call);
-    hd_lower_build_before(builder, call);
-    hd_lower_replace(
-        call, LLVMBuildCall2(builder, LLVMGlobalGetValueType(dispatcher), dispatcher, arguments, count, ""));
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(dispatcher), dispatcher, arguments, count, "");
 }
 
 void hd_lower_indirect_calls(HdArena *arena, LLVMModuleRef module, const HdImage *image) {
-    Calls calls = {arena, module, image, {.arena = arena}};
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    HD_EACH_FUNCTION (function, module)
-        HD_EACH_BLOCK (block, function)
-            HD_EACH_INSTRUCTION (call, block)
-                if (LLVMIsACallInst(call) && !hd_llvm_callee(call) &&
-                    !LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
-                    dispatch(&calls, builder, call);
-    LLVMDisposeBuilder(builder);
+    hd_llvm_rewrite(module, dispatch, &(Calls){arena, module, image, {.arena = arena}});
 }

@@ -50,11 +50,14 @@ static LLVMValueRef in_space(LLVMBuilderRef builder, HdSpace space, LLVMValueRef
     return LLVMBuildNot(builder, LLVMBuildOr(builder, other, is_local(pointer), ""), "");
 }
 
-static LLVMValueRef lower_call(LLVMBuilderRef builder, LLVMValueRef call, const HdImage *image) {
+static LLVMValueRef lower_call(LLVMBuilderRef builder, LLVMValueRef call, void *image) {
+    HdIntrinsic intrinsic = hd_llvm_intrinsic_of(call);
+    if (intrinsic != HD_INTRINSIC_IN_SPACE && intrinsic != HD_INTRINSIC_TO_SPACE &&
+        intrinsic != HD_INTRINSIC_FROM_SPACE)
+        return NULL;
     HdSpace space = hd_lower_constant_operand(call, 0);
     LLVMValueRef address = LLVMGetOperand(call, 1);
     LLVMTypeRef result = LLVMTypeOf(call);
-    HdIntrinsic intrinsic = hd_llvm_intrinsic_of(call);
     if (intrinsic == HD_INTRINSIC_IN_SPACE)
         return LLVMBuildZExt(builder, in_space(builder, space, address, image), result, "");
     if (space != HD_SPACE_SHARED)
@@ -66,16 +69,5 @@ static LLVMValueRef lower_call(LLVMBuilderRef builder, LLVMValueRef call, const 
 }
 
 void hd_lower_spaces(LLVMModuleRef module, const HdImage *image) {
-    static const HdIntrinsic intrinsics[] = {HD_INTRINSIC_IN_SPACE, HD_INTRINSIC_TO_SPACE,
-                                             HD_INTRINSIC_FROM_SPACE};
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    for (size_t i = 0; i < HD_COUNT(intrinsics); i++) {
-        LLVMValueRef function = LLVMGetNamedFunction(module, hd_intrinsics[intrinsics[i]].name);
-        for (LLVMUseRef use; function && (use = LLVMGetFirstUse(function));) {
-            LLVMValueRef call = LLVMGetUser(use);
-            hd_lower_build_before(builder, call);
-            hd_lower_replace(call, lower_call(builder, call, image));
-        }
-    }
-    LLVMDisposeBuilder(builder);
+    hd_llvm_rewrite(module, lower_call, (void *)image);
 }

@@ -1,6 +1,7 @@
 /* The steps of lowering, and the few tools that they share. */
 #pragma once
 
+#include "compiler/llvm/rewrite.h"
 #include "compiler/lower/lower.h"
 
 /* Turns each call through a pointer into a call of a function that switches over the image's addressed
@@ -15,19 +16,15 @@ void hd_lower_spaces(LLVMModuleRef module, const HdImage *image);
 LLVMValueRef hd_lower_parameters(LLVMValueRef old, const HdImage *image, const HdImageKernel *kernel);
 /* Builds the native form of a call of the atomic or fence intrinsic. */
 LLVMValueRef hd_lower_atomic(LLVMBuilderRef builder, LLVMValueRef call);
-void hd_lower_fence(LLVMBuilderRef builder, LLVMValueRef call);
+LLVMValueRef hd_lower_fence(LLVMBuilderRef builder, LLVMValueRef call);
 
 /* Gives a new function of `type` the body, name and linkage of `old`, and its attributes but for those of
  * parameters from `kept_parameters` on. The caller replaces the old parameters and deletes `old`. */
 LLVMValueRef hd_lower_move_body(LLVMValueRef old, LLVMTypeRef type, unsigned kept_parameters);
 /* An intrinsic's operand that holds an enumeration. */
 unsigned hd_lower_constant_operand(LLVMValueRef call, unsigned index);
-/* Builds before the instruction, with its source line. */
-void hd_lower_build_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Builds after the function's leading allocas, with no source line. */
 void hd_lower_build_at_entry(LLVMBuilderRef builder, LLVMValueRef function);
-/* Erases the instruction. `value` takes its place, and may be NULL if nothing uses it. */
-void hd_lower_replace(LLVMValueRef instruction, LLVMValueRef value);
 /* The address `offset` bytes after `base`. */
 LLVMValueRef hd_lower_offset(LLVMBuilderRef builder, LLVMValueRef base, uint64_t offset);
 

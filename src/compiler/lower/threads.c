@@ -82,8 +82,8 @@ static LLVMValueRef lower_intrinsic(Threads *threads, HdIntrinsic intrinsic, LLV
     case HD_INTRINSIC_VARIABLE: return load_variable(threads, call);
     case HD_INTRINSIC_RSQRT: return reciprocal_root(threads, LLVMGetOperand(call, 0));
     case HD_INTRINSIC_ATOMIC: return hd_lower_atomic(threads->builder, call);
-    case HD_INTRINSIC_FENCE: hd_lower_fence(threads->builder, call); return NULL;
-    case HD_INTRINSIC_SLEEP: return NULL; /* a sleep may be of any length up to twice that asked for */
+    case HD_INTRINSIC_FENCE: return hd_lower_fence(threads->builder, call);
+    case HD_INTRINSIC_SLEEP: return number(threads, 0); /* nothing: CUDA lets a sleep take no time */
 
     case HD_INTRINSIC_CLOCK: return HOOK(clock, NULL);
     case HD_INTRINSIC_TRAP: return HOOK(trap, NULL);
@@ -145,32 +145,26 @@ static void add_thread_parameter(Threads *threads, LLVMValueRef old) {
     LLVMDeleteFunction(old);
 }
 
-static void lower_calls(Threads *threads, LLVMValueRef function) {
-    threads->thread = LLVMGetLastParam(function);
-    HD_EACH_BLOCK (block, function) {
-        HD_EACH_INSTRUCTION (call, block) {
-            LLVMValueRef callee = hd_llvm_callee(call);
-            if (!callee) continue;
-            hd_lower_build_before(threads->builder, call);
-            HdIntrinsic intrinsic = hd_llvm_intrinsic_of(call);
-            if (!LLVMIsDeclaration(callee)) hd_lower_replace(call, pass_thread(threads, call));
-            else if (intrinsic != HD_NOT_INTRINSIC)
-                hd_lower_replace(call, lower_intrinsic(threads, intrinsic, call));
-        }
-    }
+static LLVMValueRef lower_call(LLVMBuilderRef builder, LLVMValueRef call, void *context) {
+    LLVMValueRef callee = hd_llvm_callee(call);
+    if (!callee) return NULL;
+    Threads *threads = context;
+    threads->builder = builder;
+    threads->thread = LLVMGetLastParam(LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)));
+    if (!LLVMIsDeclaration(callee)) return pass_thread(threads, call);
+    HdIntrinsic intrinsic = hd_llvm_intrinsic_of(call);
+    return intrinsic == HD_NOT_INTRINSIC ? NULL : lower_intrinsic(threads, intrinsic, call);
 }
 
 void hd_lower_threads(LLVMModuleRef module) {
     LLVMContextRef context = LLVMGetModuleContext(module);
-    Threads threads = {LLVMCreateBuilderInContext(context), NULL, LLVMInt32TypeInContext(context),
-                       LLVMPointerTypeInContext(context, 0)};
+    Threads threads = {.i32 = LLVMInt32TypeInContext(context),
+                       .pointer = LLVMPointerTypeInContext(context, 0)};
     HdArena arena = {0};
     HdValues defined = {0};
     HD_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function)) HD_PUSH(&arena, &defined, function);
     HD_EACH (function, &defined) add_thread_parameter(&threads, *function);
-    HD_EACH_FUNCTION (function, module)
-        if (!LLVMIsDeclaration(function)) lower_calls(&threads, function);
     hd_arena_free(&arena);
-    LLVMDisposeBuilder(threads.builder);
+    hd_llvm_rewrite(module, lower_call, &threads);
 }

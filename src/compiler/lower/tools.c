@@ -37,23 +37,12 @@ unsigned hd_lower_constant_operand(LLVMValueRef call, unsigned index) {
     abort();
 }
 
-void hd_lower_build_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
-    LLVMPositionBuilderBefore(builder, instruction);
-    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
-}
-
 void hd_lower_build_at_entry(LLVMBuilderRef builder, LLVMValueRef function) {
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
     LLVMValueRef first = LLVMGetFirstInstruction(entry);
     while (LLVMIsAAllocaInst(first)) first = LLVMGetNextInstruction(first);
     LLVMPositionBuilderBeforeDbgRecords(builder, entry, first);
     LLVMSetCurrentDebugLocation2(builder, NULL);
-}
-
-void hd_lower_replace(LLVMValueRef instruction, LLVMValueRef value) {
-    if (value && LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind)
-        LLVMReplaceAllUsesWith(instruction, value);
-    LLVMInstructionEraseFromParent(instruction);
 }
 
 LLVMValueRef hd_lower_offset(LLVMBuilderRef builder, LLVMValueRef base, uint64_t offset) {

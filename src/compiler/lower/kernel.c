@@ -1,0 +1,103 @@
+/* The order of the steps that make one kernel's host IR out of a whole module. */
+#include "compiler/link/devlib.h"
+#include "compiler/link/link.h"
+#include "compiler/lower/steps.h"
+#include "compiler/ptx/ptx.h"
+
+#include <llvm-c/Comdat.h>
+
+static void set_linkage(LLVMValueRef global, LLVMLinkage linkage) {
+    LLVMSetComdat(global, NULL);
+    LLVMSetLinkage(global, linkage);
+}
+
+/* The runtime owns the table's variables, so their initial values keep nothing alive here. */
+static void forget_table_variables(LLVMModuleRef module, const HdImage *image) {
+    HD_EACH_GLOBAL (global, module) {
+        if (hd_image_find_variable(image, hd_llvm_name(global)) == HD_NOT_FOUND) continue;
+        LLVMSetInitializer(global, NULL);
+        set_linkage(global, LLVMExternalLinkage);
+    }
+}
+
+/* `addressed` is the image whose addressed functions must stay too, or NULL. */
+static void keep_reachable(LLVMValueRef kernel, const HdImage *addressed) {
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    HD_EACH_FUNCTION (function, module) {
+        bool root = function == kernel ||
+                    (addressed && hd_image_find_function(addressed, hd_llvm_name(function)) != HD_NOT_FOUND);
+        if (!LLVMIsDeclaration(function))
+            set_linkage(function, root ? LLVMExternalLinkage : LLVMInternalLinkage);
+    }
+    HD_EACH_GLOBAL (global, module)
+        if (!LLVMIsDeclaration(global)) set_linkage(global, LLVMInternalLinkage);
+    hd_llvm_run_passes(module, NULL, "globaldce");
+}
+
+static void drop_gpu_branches(LLVMModuleRef module) {
+    hd_fold_on_gpu(module, false);
+    hd_llvm_run_passes(module, NULL, "function(sccp)");
+}
+
+static bool has_inline_ptx(LLVMModuleRef module) {
+    HD_EACH_FUNCTION (function, module)
+        HD_EACH_BLOCK (block, function)
+            HD_EACH_INSTRUCTION (instruction, block)
+                if (hd_llvm_asm_text(instruction).data) return true;
+    return false;
+}
+
+static bool lift_inline_ptx(LLVMValueRef kernel) {
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    if (!has_inline_ptx(module)) return true;
+    if (!hd_ptx_lift_inline(module) || !hd_link_devlib(module)) return false;
+    drop_gpu_branches(module);
+    keep_reachable(kernel, NULL);
+    return true;
+}
+
+/* The string attributes describe the GPU and its floating-point modes. */
+static void remove_string_attributes(LLVMValueRef function) {
+    unsigned count = LLVMGetAttributeCountAtIndex(function, LLVMAttributeFunctionIndex), length;
+    LLVMAttributeRef attributes[count + 1];
+    LLVMGetAttributesAtIndex(function, LLVMAttributeFunctionIndex, attributes);
+    for (unsigned i = 0; i < count; i++) {
+        if (!LLVMIsStringAttribute(attributes[i])) continue;
+        const char *key = LLVMGetStringAttributeKind(attributes[i], &length);
+        LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, length);
+    }
+}
+
+/* Every type has the same layout on a 64-bit host as on the GPU. */
+static void retarget(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+    char *triple = LLVMGetTargetMachineTriple(machine);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetTarget(module, triple);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    LLVMDisposeMessage(triple);
+    HD_EACH_FUNCTION (function, module) remove_string_attributes(function);
+}
+
+LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMModuleRef module, const HdImage *image,
+                              const HdImageKernel *kernel, LLVMTargetMachineRef machine) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, kernel->name);
+    if (!function || LLVMIsDeclaration(function)) {
+        hd_say("the image has no code for kernel %s", kernel->source_name);
+        return NULL;
+    }
+    forget_table_variables(module, image);
+    keep_reachable(function, image); /* early, as a module may be a thousand times the size of its kernel */
+    drop_gpu_branches(module);
+    hd_lower_indirect_calls(arena, module, image);
+    keep_reachable(function, NULL); /* before lifting, so that PTX elsewhere cannot refuse this kernel */
+    if (!lift_inline_ptx(function)) return NULL;
+
+    retarget(module, machine);
+    hd_lower_addresses(arena, module, image);
+    hd_lower_spaces(module, image);
+    function = hd_lower_parameters(function, image, kernel);
+    keep_reachable(function, NULL);
+    hd_llvm_verify(module, "lowering for the CPU");
+    return function;
+}
