@@ -21,7 +21,7 @@
     X(10, WarpSize, WARP_SIZE, PROP(warpSize), 32) \
     X(11, MaxPitch, MAX_PITCH, PROP(memPitch), 2147483647) \
     X(12, MaxRegistersPerBlock, MAX_REGISTERS_PER_BLOCK, PROP(regsPerBlock), 65536) \
-    X(13, ClockRate, CLOCK_RATE, PROP(clockRate), MEASURED) \
+    X(13, ClockRate, CLOCK_RATE, PROP(clockRate), 1000000) \
     X(14, TextureAlignment, TEXTURE_ALIGNMENT, PROP(textureAlignment), 512) \
     X(15, GpuOverlap, GPU_OVERLAP, PROP(deviceOverlap), 1) \
     X(16, MultiProcessorCount, MULTIPROCESSOR_COUNT, PROP(multiProcessorCount), MEASURED) \
@@ -95,7 +95,7 @@
     X(85, MultiGpuBoardGroupID, MULTI_GPU_BOARD_GROUP_ID, PROP(multiGpuBoardGroupID), 0) \
     X(86, HostNativeAtomicSupported, HOST_NATIVE_ATOMIC_SUPPORTED, PROP(hostNativeAtomicSupported), 1) \
     X(87, SingleToDoublePrecisionPerfRatio, SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, PROP(singleToDoublePrecisionPerfRatio), 2) \
-    X(88, PageableMemoryAccess, PAGEABLE_MEMORY_ACCESS, PROP(pageableMemoryAccess), 1) \
+    X(88, PageableMemoryAccess, PAGEABLE_MEMORY_ACCESS, PROP(pageableMemoryAccess), 0) \
     X(89, ConcurrentManagedAccess, CONCURRENT_MANAGED_ACCESS, PROP(concurrentManagedAccess), 1) \
     X(90, ComputePreemptionSupported, COMPUTE_PREEMPTION_SUPPORTED, PROP(computePreemptionSupported), 1) \
     X(91, CanUseHostPointerForRegisteredMem, CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, PROP(canUseHostPointerForRegisteredMem), 1) \
@@ -104,7 +104,7 @@
     X(97, MaxSharedMemoryPerBlockOptin, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, PROP(sharedMemPerBlockOptin), 166912) \
     X(98, CanFlushRemoteWrites, CAN_FLUSH_REMOTE_WRITES, NO_PROP, 0) \
     X(99, HostRegisterSupported, HOST_REGISTER_SUPPORTED, PROP(hostRegisterSupported), 1) \
-    X(100, PageableMemoryAccessUsesHostPageTables, PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES, PROP(pageableMemoryAccessUsesHostPageTables), 1) \
+    X(100, PageableMemoryAccessUsesHostPageTables, PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES, PROP(pageableMemoryAccessUsesHostPageTables), 0) \
     X(101, DirectManagedMemAccessFromHost, DIRECT_MANAGED_MEM_ACCESS_FROM_HOST, PROP(directManagedMemAccessFromHost), 1) \
     X(106, MaxBlocksPerMultiprocessor, MAX_BLOCKS_PER_MULTIPROCESSOR, PROP(maxBlocksPerMultiProcessor), 32) \
     X(108, MaxPersistingL2CacheSize, MAX_PERSISTING_L2_CACHE_SIZE, PROP(persistingL2CacheMaxSize), 0) \

@@ -25,7 +25,8 @@ typedef struct {
     /* Set by `describe`. */
     char name[256];
     int multiprocessors;
-    void *state; /* the device's own */
+    cudaUUID_t uuid; /* core has already made one up */
+    void *state;     /* the device's own */
 
     /* By cudaLimit: stack bytes a thread, printf buffer bytes, malloc heap bytes and so on. */
     _Atomic size_t limits[HD_LIMIT_COUNT];
@@ -68,13 +69,15 @@ struct HdDeviceOps {
     const HdQueueOps *queues;
 
     /* Optional. How many such devices the machine has, and if none, why. Without this slot the device runs on
-     * the host, and there are as many as HEDDLE_DEVICE asks for. Called once. */
+     * the host, and there are as many as HEDDLE_DEVICE asks for. */
     int (*count)(const char **why_none);
     /* Called once for each device, at the first CUDA call. Must be quick, and starts no thread. */
     HdStatus (*describe)(HdDevice *device);
     HdStatus (*attribute)(HdDevice *device, enum cudaDeviceAttr attribute, int *out);
     /* Optional. Takes a new limit, before core stores it. Nothing is running. */
     HdStatus (*set_limit)(HdDevice *device, enum cudaLimit limit, size_t value);
+    /* Optional. Takes the flags of cudaSetDeviceFlags. */
+    HdStatus (*set_flags)(HdDevice *device, unsigned flags);
     /* Optional. Forgets all else at cudaDeviceReset. Nothing is running and no module is loaded. */
     void (*reset)(HdDevice *device);
 
@@ -84,6 +87,10 @@ struct HdDeviceOps {
     void (*unload)(HdModule *module);
     /* Optional. Corrects what core has filled in from the image. */
     HdStatus (*describe_kernel)(HdKernel *kernel, struct cudaFuncAttributes *attributes);
+    /* Optional. Takes a new attribute, before core stores it. */
+    HdStatus (*set_kernel_attribute)(HdKernel *kernel, enum cudaFuncAttribute attribute, int value);
+    /* Optional. How many blocks a multiprocessor holds, where that takes more than the attributes to tell. */
+    HdStatus (*occupancy)(HdKernel *kernel, int threads, size_t dynamic_shared_bytes, int *out);
 
     /* Finds or compiles the launch's code. Called by the launching thread for every launch, so it must cost
      * next to nothing once the code is there. An error is the launch's own, and does not stick. */

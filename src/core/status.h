@@ -7,3 +7,10 @@ typedef cudaError_t HdStatus;
 
 const char *hd_status_name(HdStatus status);
 const char *hd_status_text(HdStatus status);
+
+/* Returns from the calling function if `call` fails. */
+#define HD_TRY(call) \
+    do { \
+        HdStatus tried = (call); \
+        if (tried) return tried; \
+    } while (0)

@@ -1,0 +1,64 @@
+/* The memory map: every range that CUDA knows of, on all devices, in one address space. */
+#pragma once
+
+#include "core/context.h"
+
+typedef enum {
+    HD_MEMORY_DEVICE,
+    HD_MEMORY_MANAGED,
+    HD_MEMORY_PINNED,
+    HD_MEMORY_REGISTERED, /* the program's own, given to cudaHostRegister */
+} HdMemoryKind;
+
+typedef struct {
+    char *address;
+    size_t bytes;
+    HdContext *context;
+    HdMemoryKind kind;
+    unsigned flags;   /* as the allocating call took them */
+    bool is_variable; /* it belongs to a module, which alone can remove it */
+    char *mapped;     /* where kernels see it, if that is not at `address` */
+    HdBytes reserved; /* the device's own note of what it set aside */
+} HdAllocation;
+
+/* No slot waits for queued work: core has done that. */
+struct HdMemoryOps {
+    /* Sets `address`, aligned to 256 bytes at least; for registered memory it is already set. */
+    HdStatus (*allocate)(HdDevice *device, HdAllocation *allocation);
+    void (*release)(HdDevice *device, const HdAllocation *allocation);
+    /* `free_bytes` is NULL if the context may not be open. */
+    HdStatus (*measure)(HdDevice *device, size_t *free_bytes, size_t *total_bytes);
+
+    /* These are optional, since they mean nothing where all memory is the host's. */
+    HdStatus (*advise)(HdDevice *device, HdBytes range, enum cudaMemoryAdvise advice, HdDevice *subject);
+    HdStatus (*set_peer_access)(HdDevice *device, HdDevice *peer, bool allowed);
+    bool (*can_reach_peer)(HdDevice *device, HdDevice *peer);
+};
+
+/* Zero bytes give a null address. */
+HdStatus hd_memory_allocate(HdContext *context, HdMemoryKind kind, size_t bytes, unsigned flags, void **out);
+HdStatus hd_memory_register(HdContext *context, void *address, size_t bytes, unsigned flags);
+/* Waits for the work that may use the allocation, and releases it. `address` is its start. */
+HdStatus hd_memory_free(void *address);
+/* Releases at once an allocation that no work uses. */
+void hd_memory_release(void *address);
+void hd_memory_release_all(HdContext *context);
+
+/* A module enters its variables, and removes those in a range before it frees their storage. */
+HdStatus hd_memory_add_variable(HdContext *context, HdMemoryKind kind, void *address, size_t bytes);
+void hd_memory_remove_variables(const void *address, size_t bytes);
+
+/* Finds the allocation that holds `address`. */
+bool hd_memory_find(const void *address, HdAllocation *out);
+
+static inline bool hd_allocation_holds(const HdAllocation *allocation, const void *address, size_t bytes) {
+    return bytes <= allocation->bytes - (size_t)((const char *)address - allocation->address);
+}
+
+static inline void *hd_allocation_on_device(const HdAllocation *allocation, const void *address) {
+    return allocation->mapped ? allocation->mapped + ((const char *)address - allocation->address)
+                              : (void *)address;
+}
+
+bool hd_memory_can_reach_peer(HdContext *context, HdContext *peer);
+HdStatus hd_memory_set_peer_access(HdContext *context, HdContext *peer, bool allowed);

@@ -1,0 +1,86 @@
+/* Streams and events: the rules that hold on every device, above its queues and markers. */
+#include "core/stream.h"
+
+static _Thread_local bool call_is_running;
+
+bool hd_call_is_running(void) { return call_is_running; }
+
+void hd_call_run(const HdCall *call, HdStatus fault) {
+    call_is_running = true;
+    if (call->callback) call->callback(call->stream, fault, call->data);
+    else if (!fault) call->function(call->data);
+    call_is_running = false;
+}
+
+static HdDevice *device_of(const HdObject *object) { return &object->context->device; }
+static const HdQueueOps *ops_of(const HdObject *object) { return device_of(object)->ops->queues; }
+
+HdStatus hd_stream_create(HdContext *context, HdQueueKind kind, int priority, HdStream **out) {
+    HdStream *stream = hd_object_new(sizeof *stream, hd_stream_destroy, context);
+    if (!stream) return cudaErrorMemoryAllocation;
+    stream->kind = kind;
+    stream->priority = HD_MAX(HD_MIN(priority, HD_LEAST_PRIORITY), HD_GREATEST_PRIORITY);
+    stream->synchronization_policy = cudaSyncPolicyAuto;
+    HdStatus status =
+        ops_of(&stream->object)->create(&context->device, kind, stream->priority, &stream->queue);
+    if (status) hd_object_free(&stream->object);
+    else *out = stream;
+    return status;
+}
+
+void hd_stream_destroy(HdObject *object) {
+    ops_of(object)->destroy(device_of(object), ((HdStream *)object)->queue);
+    hd_object_free(object);
+}
+
+HdStatus hd_stream_submit(HdStream *stream, const HdCommand *command) {
+    HdStatus status = ops_of(&stream->object)->submit(device_of(&stream->object), stream->queue, command);
+    return command->returns == HD_RETURN_WHEN_DONE ? hd_context_settle(stream->object.context, status)
+                                                   : status;
+}
+
+HdStatus hd_stream_finish(HdStream *stream, bool wait) {
+    HdStatus status = ops_of(&stream->object)->finish(device_of(&stream->object), stream->queue, wait);
+    return status == cudaErrorNotReady ? status : hd_context_settle(stream->object.context, status);
+}
+
+HdStatus hd_event_create(HdContext *context, unsigned flags, HdEvent **out) {
+    HdEvent *event = hd_object_new(sizeof *event, hd_event_destroy, context);
+    if (!event) return cudaErrorMemoryAllocation;
+    event->flags = flags;
+    HdStatus status = ops_of(&event->object)->create_marker(&context->device, flags, &event->marker);
+    if (status) hd_object_free(&event->object);
+    else *out = event;
+    return status;
+}
+
+void hd_event_destroy(HdObject *object) {
+    ops_of(object)->destroy_marker(device_of(object), ((HdEvent *)object)->marker);
+    hd_object_free(object);
+}
+
+HdStatus hd_event_record(HdEvent *event, HdStream *stream) {
+    if (event->object.context != stream->object.context) return cudaErrorInvalidResourceHandle;
+    HD_TRY(hd_stream_submit(stream, &(HdCommand){.kind = HD_COMMAND_RECORD, .marker = event->marker}));
+    event->recorded = true;
+    return cudaSuccess;
+}
+
+HdStatus hd_event_await(HdEvent *event, HdStream *stream) {
+    /* A GPU and a CPU cannot wait for each other, so the caller does it for them. */
+    if (ops_of(&event->object) != ops_of(&stream->object)) return hd_event_finish(event, true);
+    return hd_stream_submit(stream, &(HdCommand){.kind = HD_COMMAND_WAIT, .marker = event->marker});
+}
+
+HdStatus hd_event_finish(HdEvent *event, bool wait) {
+    HdStatus status = ops_of(&event->object)->reach(device_of(&event->object), event->marker, wait);
+    return status == cudaErrorNotReady ? status : hd_context_settle(event->object.context, status);
+}
+
+HdStatus hd_event_elapsed(HdEvent *start, HdEvent *end, float *milliseconds) {
+    if (!start->recorded || !end->recorded || (start->flags | end->flags) & cudaEventDisableTiming ||
+        start->object.context != end->object.context)
+        return cudaErrorInvalidResourceHandle;
+    return ops_of(&start->object)
+        ->elapsed(device_of(&start->object), start->marker, end->marker, milliseconds);
+}

@@ -1,0 +1,92 @@
+/* A transfer may not run past the end of an allocation, and an end that is said to be on the device must lie
+ * in one. A GPU's driver may know of memory that the map does not, so there it has the last word on that. */
+#include "core/transfer.h"
+
+#include "core/memory.h"
+
+typedef struct {
+    bool is_pageable;
+    HdContext *gpu; /* whose memory it is, if the host cannot reach it */
+} Place;
+
+static bool measure_span(const HdRegion *region, struct cudaExtent extent, size_t *out) {
+    size_t rows;
+    return !__builtin_mul_overflow(extent.depth - 1, region->rows, &rows) &&
+           !__builtin_add_overflow(rows, extent.height - 1, &rows) &&
+           !__builtin_mul_overflow(rows, region->pitch, out) &&
+           !__builtin_add_overflow(*out, extent.width, out);
+}
+
+static HdStatus locate(HdContext *context, const HdRegion *region, struct cudaExtent extent, bool on_device,
+                       Place *out) {
+    *out = (Place){0};
+    if (region->opaque_array) return hd_context_is_host(context) ? cudaErrorInvalidValue : cudaSuccess;
+    size_t span;
+    if (!region->address || !measure_span(region, extent, &span) || span > PTRDIFF_MAX)
+        return cudaErrorInvalidValue;
+    if (extent.depth > 1 && extent.height > region->rows) return cudaErrorInvalidValue;
+    HdAllocation allocation;
+    if (!hd_memory_find(region->address, &allocation)) {
+        out->is_pageable = true;
+        return on_device && hd_context_is_host(context) ? cudaErrorInvalidValue : cudaSuccess;
+    }
+    if (allocation.kind == HD_MEMORY_DEVICE && !hd_context_is_host(allocation.context))
+        out->gpu = allocation.context;
+    return hd_allocation_holds(&allocation, region->address, span) ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+static HdStatus locate_ends(HdContext *context, const HdCopy *copy, Place *to, Place *from) {
+    enum cudaMemcpyKind direction = copy->direction;
+    if ((unsigned)direction > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
+    *to = *from = (Place){0};
+    if (hd_extent_is_empty(copy->extent)) return cudaSuccess;
+    bool both = direction == cudaMemcpyDeviceToDevice;
+    HD_TRY(locate(context, &copy->to, copy->extent, both || direction == cudaMemcpyHostToDevice, to));
+    return locate(context, &copy->from, copy->extent, both || direction == cudaMemcpyDeviceToHost, from);
+}
+
+HdStatus hd_copy_check(HdContext *context, const HdCopy *copy) {
+    Place to, from;
+    HD_TRY(locate_ends(context, copy, &to, &from));
+    return hd_context_is_host(context) && (to.gpu || from.gpu) ? cudaErrorInvalidValue : cudaSuccess;
+}
+
+/* Has a GPU do, at this point of a host device's stream, what only it can. */
+static HdStatus hand_over(HdStream *stream, HdContext *gpu, const HdCommand *command) {
+    HD_TRY(hd_stream_finish(stream, true));
+    HD_TRY(hd_stream_submit(gpu->legacy, command));
+    return hd_stream_finish(gpu->legacy, true);
+}
+
+HdStatus hd_copy_submit(HdStream *stream, const HdCopy *copy, bool synchronous) {
+    HdContext *context = stream->object.context;
+    Place to, from;
+    HD_TRY(locate_ends(context, copy, &to, &from));
+    if (hd_extent_is_empty(copy->extent)) return cudaSuccess;
+    HdCommand command = {.kind = HD_COMMAND_COPY, .copy = *copy};
+    if (hd_context_is_host(context) && (to.gpu || from.gpu)) {
+        command.copy.direction = cudaMemcpyDefault;
+        return hand_over(stream, to.gpu ? to.gpu : from.gpu, &command);
+    }
+    if (synchronous || to.is_pageable) command.returns = HD_RETURN_WHEN_DONE;
+    else if (from.is_pageable) command.returns = HD_RETURN_WHEN_READ;
+    return hd_stream_submit(stream, &command);
+}
+
+HdStatus hd_fill_check(HdContext *context, const HdFill *fill) {
+    if (hd_extent_is_empty(fill->extent)) return cudaSuccess;
+    Place to;
+    HD_TRY(locate(context, &fill->to, fill->extent, true, &to));
+    bool aligned = ((uintptr_t)fill->to.address | fill->to.pitch) % fill->value_bytes == 0;
+    bool rows_fit =
+        (fill->extent.height == 1 && fill->extent.depth == 1) || fill->extent.width <= fill->to.pitch;
+    return aligned && rows_fit && !(to.gpu && hd_context_is_host(context)) ? cudaSuccess
+                                                                           : cudaErrorInvalidValue;
+}
+
+HdStatus hd_fill_submit(HdStream *stream, const HdFill *fill, bool synchronous) {
+    HD_TRY(hd_fill_check(stream->object.context, fill));
+    if (hd_extent_is_empty(fill->extent)) return cudaSuccess;
+    HdReturn returns = synchronous ? HD_RETURN_WHEN_DONE : HD_RETURN_AT_ONCE;
+    return hd_stream_submit(stream, &(HdCommand){.kind = HD_COMMAND_FILL, .returns = returns, .fill = *fill});
+}

@@ -1,0 +1,144 @@
+/* The gpu device: its description, its modules and its kernels. */
+#include "device/gpu/gpu.h"
+
+#include "base/diagnostic.h"
+
+#include <stdlib.h>
+
+static HdStatus attribute(HdDevice *device, enum cudaDeviceAttr which, int *out) {
+    return hd_driver.device_attribute(out, which, hd_gpu_of(device)->handle);
+}
+
+static HdStatus describe(HdDevice *device) {
+    HdGpu *gpu = device->state = calloc(1, sizeof *gpu);
+    if (!gpu) return cudaErrorMemoryAllocation;
+    int major, minor;
+    HD_TRY(hd_driver.device_get(&gpu->handle, device->unit));
+    HD_TRY(hd_driver.device_name(device->name, sizeof device->name, gpu->handle));
+    HD_TRY(hd_driver.device_uuid(&device->uuid, gpu->handle));
+    HD_TRY(attribute(device, cudaDevAttrMultiProcessorCount, &device->multiprocessors));
+    HD_TRY(attribute(device, cudaDevAttrComputeCapabilityMajor, &major));
+    HD_TRY(attribute(device, cudaDevAttrComputeCapabilityMinor, &minor));
+    gpu->arch = 10 * major + minor;
+    return cudaSuccess;
+}
+
+static HdStatus set_limit(HdDevice *device, enum cudaLimit limit, size_t value) {
+    hd_gpu_enter(device);
+    return hd_driver.context_set_limit(limit, value);
+}
+
+static HdStatus set_flags(HdDevice *device, unsigned flags) {
+    /* Host memory is always mapped, and the driver refuses to be told so. */
+    return hd_driver.primary_set_flags(hd_gpu_of(device)->handle, flags & ~cudaDeviceMapHost);
+}
+
+static void reset(HdDevice *device) {
+    HdGpu *gpu = hd_gpu_of(device);
+    if (!gpu->context) return;
+    hd_driver.context_set(NULL);
+    hd_driver.primary_reset(gpu->handle);
+    hd_driver.primary_release(gpu->handle);
+    gpu->context = NULL;
+}
+
+static HdStatus compile(HdModule *module, const char *ptx) {
+    char log[4096] = "";
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)(sizeof log - 1)};
+    CUmodule loaded = NULL;
+    HdStatus status = hd_driver.module_load(&loaded, ptx, HD_COUNT(options), options, values);
+    if (status && log[0]) hd_say("NVIDIA's driver refused this program's PTX: %s", log);
+    module->state = loaded;
+    return status;
+}
+
+static HdStatus load(HdModule *module) {
+    const HdImage *image = module->image;
+    uint32_t arch = hd_gpu_of(module->device)->arch;
+    HdImagePtx ptx = hd_image_ptx_for(image, arch);
+    if (!ptx.text.data) {
+        hd_say("this program has no code for %s: build it with -arch=sm_%u", module->device->name, arch);
+        return cudaErrorNoKernelImageForDevice;
+    }
+    hd_gpu_enter(module->device);
+    HD_TRY(compile(module, ptx.text.data));
+    for (uint32_t i = 0; i < image->variables.count; i++) {
+        HdImageVariable variable = hd_image_variable(image, i);
+        if (variable.flags & HD_VARIABLE_HIDDEN) continue;
+        if (hd_driver.module_variable(&module->variables[i], NULL, module->state, variable.name))
+            module->variables[i] = NULL;
+    }
+    return cudaSuccess;
+}
+
+static void unload(HdModule *module) {
+    hd_gpu_enter(module->device);
+    hd_driver.module_unload(module->state);
+}
+
+static HdStatus find_function(HdKernel *kernel, CUfunction *out) {
+    if ((*out = kernel->state)) return cudaSuccess;
+    hd_gpu_enter(kernel->module->device);
+    HdStatus status = hd_driver.module_function(out, kernel->module->state, kernel->info.name);
+    if (!status) kernel->state = *out;
+    return status == cudaErrorSymbolNotFound ? cudaErrorInvalidDeviceFunction : status;
+}
+
+static HdStatus prepare(HdLaunch *launch) {
+    CUfunction function;
+    HD_TRY(find_function(launch->kernel, &function));
+    launch->code = function;
+    return cudaSuccess;
+}
+
+static HdStatus describe_kernel(HdKernel *kernel, struct cudaFuncAttributes *attributes) {
+    CUfunction function;
+    HD_TRY(find_function(kernel, &function));
+    hd_gpu_enter(kernel->module->device);
+    int values[CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES + 1];
+    for (int i = 0; i < (int)HD_COUNT(values); i++) HD_TRY(hd_driver.function_get(&values[i], i, function));
+    attributes->maxThreadsPerBlock = values[CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK];
+    attributes->sharedSizeBytes = values[CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES];
+    attributes->constSizeBytes = values[CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES];
+    attributes->localSizeBytes = values[CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES];
+    attributes->numRegs = values[CU_FUNC_ATTRIBUTE_NUM_REGS];
+    attributes->ptxVersion = values[CU_FUNC_ATTRIBUTE_PTX_VERSION];
+    attributes->binaryVersion = values[CU_FUNC_ATTRIBUTE_BINARY_VERSION];
+    attributes->cacheModeCA = values[CU_FUNC_ATTRIBUTE_CACHE_MODE_CA];
+    attributes->maxDynamicSharedSizeBytes = HD_MIN(attributes->maxDynamicSharedSizeBytes,
+                                                   values[CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES]);
+    return cudaSuccess;
+}
+
+static HdStatus set_kernel_attribute(HdKernel *kernel, enum cudaFuncAttribute which, int value) {
+    CUfunction function;
+    HD_TRY(find_function(kernel, &function));
+    hd_gpu_enter(kernel->module->device);
+    return hd_driver.function_set(function, which, value);
+}
+
+static HdStatus occupancy(HdKernel *kernel, int threads, size_t dynamic_shared_bytes, int *out) {
+    CUfunction function;
+    HD_TRY(find_function(kernel, &function));
+    hd_gpu_enter(kernel->module->device);
+    return hd_driver.occupancy(out, function, threads, dynamic_shared_bytes);
+}
+
+const HdDeviceOps hd_gpu_device = {
+    .kind = "gpu",
+    .memory = &hd_gpu_memory,
+    .queues = &hd_gpu_queues,
+    .count = hd_driver_open,
+    .describe = describe,
+    .attribute = attribute,
+    .set_limit = set_limit,
+    .set_flags = set_flags,
+    .reset = reset,
+    .load = load,
+    .unload = unload,
+    .describe_kernel = describe_kernel,
+    .set_kernel_attribute = set_kernel_attribute,
+    .occupancy = occupancy,
+    .prepare = prepare,
+};
