@@ -8,7 +8,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR
 set(flags --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-path=/nonexistent -nogpulib
           -Xclang -target-feature -Xclang +ptx80 -std=c11 -ffreestanding
           -O2 -ffp-contract=off -fno-math-errno -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
-          -Wall -Wextra -Wshadow "-I${PROJECT_SOURCE_DIR}/src" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+          -Wall -Wextra -Wshadow "-I${PROJECT_SOURCE_DIR}/src" "-I${PROJECT_SOURCE_DIR}/include"
+          "-I${CMAKE_CURRENT_SOURCE_DIR}")
 if(HEDDLE_WERROR)
   list(APPEND flags -Werror)
 endif()
@@ -29,3 +30,9 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heddle")
 add_custom_command(OUTPUT "${library}" COMMAND "${HEDDLE_LLVM_LINK}" ${parts} -o "${library}"
                    DEPENDS ${parts} COMMENT "Linking devlib" VERBATIM)
 add_custom_target(devlib ALL DEPENDS "${library}")
+
+# The math library again, for the host, where tests compare it with MPFR.
+file(GLOB math_sources CONFIGURE_DEPENDS math/*.c)
+add_library(hd_device_math STATIC ${math_sources})
+target_include_directories(hd_device_math PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_compile_options(hd_device_math PRIVATE -ffp-contract=off -fno-math-errno)

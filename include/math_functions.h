@@ -18,6 +18,8 @@
  * without a clash. */
 #define __HEDDLE_REPLACEABLE template <int = 0> __heddle_both
 
+#define __HEDDLE_INTRINSIC(result, name, parameters) \
+    __device__ result __##name parameters noexcept __asm__("__heddle_" #name);
 #define __HEDDLE_DECLARE(result, name, parameters) \
     __device__ result name parameters noexcept __asm__("__heddle_" #name);
 

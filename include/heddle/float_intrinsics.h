@@ -2,8 +2,6 @@
 #ifndef HEDDLE_FLOAT_INTRINSICS_H
 #define HEDDLE_FLOAT_INTRINSICS_H
 
-#define __HEDDLE_INTRINSIC(result, name, parameters) \
-    __device__ result __##name parameters noexcept __asm__("__heddle_" #name);
 #define __HEDDLE_FAST_INTRINSIC(result, name, parameters) \
     __device__ result __##name parameters noexcept __asm__("__heddle_fast_" #name);
 #define __HEDDLE_IEEE_FMA(mode) \
@@ -23,7 +21,6 @@ __HEDDLE_VIEW(__double_as_longlong, long long, double) __HEDDLE_VIEW(__longlong_
 #undef __HEDDLE_VIEW
 #undef __HEDDLE_IEEE_FMA
 #undef __HEDDLE_FAST_INTRINSIC
-#undef __HEDDLE_INTRINSIC
 
 __heddle_device double __int2double_rn(int __x) { return __x; }
 // clang-format on

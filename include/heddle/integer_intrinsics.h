@@ -5,9 +5,9 @@
 
 #include "builtins.h"
 
-/* On a GPU, returns what a 32-bit PTX instruction makes of the operands. */
-#define __HEDDLE_RETURN_ON_GPU(instruction, ...) \
-    if (__heddle_on_gpu()) { \
+/* On a GPU of that architecture or later, returns what a 32-bit PTX instruction makes of the operands. */
+#define __HEDDLE_RETURN_ON_GPU(architecture, instruction, ...) \
+    if (__heddle_on_gpu() >= architecture) { \
         unsigned __result; \
         __asm__(instruction : "=r"(__result) : __VA_ARGS__); \
         return __result; \
@@ -26,8 +26,7 @@ __heddle_both unsigned short __nv_bswap16(unsigned short __x) { return __builtin
 __heddle_both unsigned __nv_bswap32(unsigned __x) { return __builtin_bswap32(__x); }
 __heddle_both unsigned long long __nv_bswap64(unsigned long long __x) { return __builtin_bswap64(__x); }
 
-/* The position of the offset-th set bit of `mask`, counting up or down from bit `base`. */
-__device__ unsigned __fns(unsigned __mask, unsigned __base, int __offset) noexcept __asm__("__heddle_fns");
+__HEDDLE_INTEGER_INTRINSICS(__HEDDLE_INTRINSIC)
 
 /* Byte `selector` (its low three bits) of high:low. */
 __heddle_device unsigned __heddle_pick_byte(unsigned __low, unsigned __high, unsigned __selector) {
@@ -35,18 +34,18 @@ __heddle_device unsigned __heddle_pick_byte(unsigned __low, unsigned __high, uns
 }
 
 __heddle_device unsigned __byte_perm(unsigned __x, unsigned __y, unsigned __s) {
-    __HEDDLE_RETURN_ON_GPU("prmt.b32 %0, %1, %2, %3;", "r"(__x), "r"(__y), "r"(__s & 0x7777))
+    __HEDDLE_RETURN_ON_GPU(1, "prmt.b32 %0, %1, %2, %3;", "r"(__x), "r"(__y), "r"(__s & 0x7777))
     return __heddle_pick_byte(__x, __y, __s) | __heddle_pick_byte(__x, __y, __s >> 4) << 8 |
            __heddle_pick_byte(__x, __y, __s >> 8) << 16 | __heddle_pick_byte(__x, __y, __s >> 12) << 24;
 }
 
 __heddle_device unsigned __funnelshift_l(unsigned __low, unsigned __high, unsigned __shift) {
-    __HEDDLE_RETURN_ON_GPU("shf.l.wrap.b32 %0, %1, %2, %3;", "r"(__low), "r"(__high), "r"(__shift))
+    __HEDDLE_RETURN_ON_GPU(1, "shf.l.wrap.b32 %0, %1, %2, %3;", "r"(__low), "r"(__high), "r"(__shift))
     return __high << (__shift & 31) | __low >> 1 >> (~__shift & 31);
 }
 
 __heddle_device unsigned __funnelshift_r(unsigned __low, unsigned __high, unsigned __shift) {
-    __HEDDLE_RETURN_ON_GPU("shf.r.wrap.b32 %0, %1, %2, %3;", "r"(__low), "r"(__high), "r"(__shift))
+    __HEDDLE_RETURN_ON_GPU(1, "shf.r.wrap.b32 %0, %1, %2, %3;", "r"(__low), "r"(__high), "r"(__shift))
     return __low >> (__shift & 31) | __high << 1 << (~__shift & 31);
 }
 
@@ -66,11 +65,6 @@ __heddle_device int __mulhi(int __x, int __y) { return (int)((long long)__x * __
 __heddle_device unsigned __umulhi(unsigned __x, unsigned __y) {
     return (unsigned)((unsigned long long)__x * __y >> 32);
 }
-
-/* On a CPU, four 32-bit products: vector units have no wider multiplier. */
-__device__ long long __mul64hi(long long, long long) noexcept __asm__("__heddle_mul64hi");
-__device__ unsigned long long __umul64hi(unsigned long long, unsigned long long) noexcept
-    __asm__("__heddle_umul64hi");
 
 /* Averages that cannot overflow, rounded down and up. */
 __heddle_device int __hadd(int __x, int __y) { return (__x & __y) + ((__x ^ __y) >> 1); }

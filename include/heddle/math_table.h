@@ -77,6 +77,11 @@
     __HEDDLE_ROUNDED(X, unsigned short, double2bfloat16, (double)) \
     X(float, half2float, (unsigned short))                 X(float, bfloat162float, (unsigned short))
 
+/* Integer intrinsics that CUDA calls __NAME and that are too long for its headers. */
+#define __HEDDLE_INTEGER_INTRINSICS(X) \
+    X(unsigned, fns, (unsigned, unsigned, int))            X(long long, mul64hi, (long long, long long)) \
+    X(unsigned long long, umul64hi, (unsigned long long, unsigned long long))
+
 /* Operations on the n = 2 halves or n = 4 bytes of a word, which CUDA calls __NAME. X(name) */
 #define __HEDDLE_PACKED_UNARY(X, n) X(vabs##n) X(vabsss##n) X(vneg##n) X(vnegss##n)
 #define __HEDDLE_PACKED_BINARY(X, n) \

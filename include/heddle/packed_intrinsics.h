@@ -17,12 +17,8 @@ __HEDDLE_PACKED_BINARY(__HEDDLE_BINARY, 4)
 #undef __HEDDLE_BINARY
 #undef __HEDDLE_UNARY
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
 #define __HEDDLE_NATIVE_DOT(instruction) \
-    __HEDDLE_RETURN_ON_GPU(instruction " %0, %1, %2, %3;", "r"(__a), "r"(__b), "r"(__sum))
-#else
-#define __HEDDLE_NATIVE_DOT(instruction)
-#endif
+    __HEDDLE_RETURN_ON_GPU(61, instruction " %0, %1, %2, %3;", "r"(__a), "r"(__b), "r"(__sum))
 
 #define __HEDDLE_DOT_OF_VECTORS(name, T, A, B) \
     __heddle_device T name(A __a, B __b, T __sum) { \
