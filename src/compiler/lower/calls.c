@@ -21,8 +21,7 @@ static void add_case(LLVMBuilderRef builder, LLVMValueRef choice, uint32_t index
                 block);
     LLVMPositionBuilderAtEnd(builder, block);
     LLVMTypeRef type = LLVMGlobalGetValueType(target);
-    LLVMValueRef result = LLVMBuildCall2(builder, type, target, arguments, LLVMCountParams(target), "");
-    LLVMSetInstructionCallConv(result, LLVMGetFunctionCallConv(target));
+    LLVMValueRef result = hd_lower_call(builder, type, target, arguments);
     if (LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMVoidTypeKind) LLVMBuildRetVoid(builder);
     else LLVMBuildRet(builder, result);
 }
@@ -72,7 +71,7 @@ static LLVMValueRef dispatch(LLVMBuilderRef builder, LLVMValueRef call, void *co
     LLVMValueRef *arguments = HD_NEW_ARRAY(calls->arena, LLVMValueRef, count);
     for (unsigned i = 0; i + 1 < count; i++) arguments[i] = LLVMGetOperand(call, i);
     arguments[count - 1] = LLVMGetCalledValue(call);
-    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(dispatcher), dispatcher, arguments, count, "");
+    return hd_lower_call(builder, LLVMGlobalGetValueType(dispatcher), dispatcher, arguments);
 }
 
 void hd_lower_indirect_calls(HdArena *arena, LLVMModuleRef module, const HdImage *image) {

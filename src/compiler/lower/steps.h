@@ -21,6 +21,10 @@ LLVMValueRef hd_lower_fence(LLVMBuilderRef builder, LLVMValueRef call);
 /* Gives a new function of `type` the body, name and linkage of `old`, and its attributes but for those of
  * parameters from `kept_parameters` on. The caller replaces the old parameters and deletes `old`. */
 LLVMValueRef hd_lower_move_body(LLVMValueRef old, LLVMTypeRef type, unsigned kept_parameters);
+/* A call with the callee's convention and its parameters' attributes: byval means nothing unless both say it.
+ */
+LLVMValueRef hd_lower_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
+                           LLVMValueRef *arguments);
 /* An intrinsic's operand that holds an enumeration. */
 unsigned hd_lower_constant_operand(LLVMValueRef call, unsigned index);
 /* Builds after the function's leading allocas, with no source line. */

@@ -120,17 +120,13 @@ static LLVMTypeRef with_thread(Threads *threads, LLVMTypeRef type) {
     return LLVMFunctionType(LLVMGetReturnType(type), types, count + 1, false);
 }
 
-/* The new call needs no attributes: those that matter, such as byval, are read from the callee. */
 static LLVMValueRef pass_thread(Threads *threads, LLVMValueRef call) {
     unsigned count = LLVMGetNumArgOperands(call);
     LLVMValueRef arguments[count + 1];
     for (unsigned i = 0; i < count; i++) arguments[i] = LLVMGetOperand(call, i);
     arguments[count] = threads->thread;
-    LLVMValueRef result =
-        LLVMBuildCall2(threads->builder, with_thread(threads, LLVMGetCalledFunctionType(call)),
-                       LLVMGetCalledValue(call), arguments, count + 1, "");
-    LLVMSetInstructionCallConv(result, LLVMGetInstructionCallConv(call));
-    return result;
+    return hd_lower_call(threads->builder, with_thread(threads, LLVMGetCalledFunctionType(call)),
+                         LLVMGetCalledValue(call), arguments);
 }
 
 static void add_thread_parameter(Threads *threads, LLVMValueRef old) {

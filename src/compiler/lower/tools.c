@@ -4,11 +4,25 @@
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
-static void copy_attributes(LLVMValueRef to, LLVMValueRef from, LLVMAttributeIndex index) {
-    unsigned count = LLVMGetAttributeCountAtIndex(from, index);
+typedef void AddAttribute(LLVMValueRef to, LLVMAttributeIndex index, LLVMAttributeRef attribute);
+
+static void copy_attributes(AddAttribute *add, LLVMValueRef to, LLVMValueRef function,
+                            LLVMAttributeIndex index) {
+    unsigned count = LLVMGetAttributeCountAtIndex(function, index);
     LLVMAttributeRef attributes[count + 1];
-    LLVMGetAttributesAtIndex(from, index, attributes);
-    for (unsigned i = 0; i < count; i++) LLVMAddAttributeAtIndex(to, index, attributes[i]);
+    LLVMGetAttributesAtIndex(function, index, attributes);
+    for (unsigned i = 0; i < count; i++) add(to, index, attributes[i]);
+}
+
+LLVMValueRef hd_lower_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
+                           LLVMValueRef *arguments) {
+    unsigned count = LLVMCountParamTypes(type);
+    LLVMValueRef call = LLVMBuildCall2(builder, type, callee, arguments, count, "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(callee));
+    if (type == LLVMGlobalGetValueType(callee))
+        for (unsigned index = 0; index <= count; index++)
+            copy_attributes(LLVMAddCallSiteAttribute, call, callee, index);
+    return call;
 }
 
 LLVMValueRef hd_lower_move_body(LLVMValueRef old, LLVMTypeRef type, unsigned kept_parameters) {
@@ -21,8 +35,9 @@ LLVMValueRef hd_lower_move_body(LLVMValueRef old, LLVMTypeRef type, unsigned kep
     LLVMSetLinkage(function, LLVMGetLinkage(old));
     LLVMSetFunctionCallConv(function, LLVMGetFunctionCallConv(old));
     LLVMSetSubprogram(function, LLVMGetSubprogram(old));
-    copy_attributes(function, old, LLVMAttributeFunctionIndex);
-    for (unsigned index = 0; index <= kept_parameters; index++) copy_attributes(function, old, index);
+    copy_attributes(LLVMAddAttributeAtIndex, function, old, LLVMAttributeFunctionIndex);
+    for (unsigned index = 0; index <= kept_parameters; index++)
+        copy_attributes(LLVMAddAttributeAtIndex, function, old, index);
     HD_EACH_BLOCK (block, old) {
         LLVMRemoveBasicBlockFromParent(block);
         LLVMAppendExistingBasicBlock(function, block);

@@ -16,7 +16,7 @@ __device__ const char *kept_text;
 
 __device__ int twice(int x) { return 2 * x; }
 __device__ int negated(int x) { return -x; }
-__device__ Packet retagged(Packet packet, char tag) { return packet.tag = tag, packet; }
+__noinline__ __device__ Packet retagged(Packet packet, char tag) { return packet.tag = tag, packet; }
 __device__ int (*operations[2])(int) = {twice, negated};
 __device__ Packet (*retag)(Packet, char);
 
@@ -26,7 +26,7 @@ __global__ void parameters(bool flag, Packet read, char small, Packet changed, d
     __syncthreads();
     double sum = read.weights[threadIdx.x % 3] + (flag ? small : 0);
     for (short step : changed.steps) sum += step;
-    out[threadIdx.x] = sum;
+    out[threadIdx.x] = sum + retagged(changed, 1).tag - changed.tag;
 }
 
 __global__ void leave_pointers() {
@@ -39,7 +39,8 @@ __global__ void follow_pointers(int *out) {
     int i = threadIdx.x;
     second_half[i % 4] = 0;
     Packet packet = {'a'};
-    out[i] = operations[i % 2](primes[i % 4]) + squares[i] + kept_text[i] + retag(packet, -i).tag + packet.tag;
+    out[i] =
+        operations[i % 2](primes[i % 4]) + squares[i] + kept_text[i] + retag(packet, -i).tag + packet.tag;
 }
 
 __noinline__ __device__ int *function_scope_shared() {
@@ -67,7 +68,7 @@ static void test_parameters() {
     Mirrored<double> out(40);
     parameters<<<1, 40>>>(true, packet, 9, packet, out.device);
     out.download();
-    for (int i = 0; i < 40; i++) CHECK_EQUAL(out[i], 0.5 + i % 3 + 9 + 15 + i);
+    for (int i = 0; i < 40; i++) CHECK_EQUAL(out[i], 0.5 + i % 3 + 9 + 15 + i + 1 - 'p');
 }
 
 static void test_variables() {

@@ -23,7 +23,8 @@ __global__ void relay_backwards(int *out) {
     __shared__ int turn;
     if (threadIdx.x == 0) turn = blockDim.x - 1;
     __syncthreads();
-    while (read_flag(&turn) != (int)threadIdx.x) {}
+    while (read_flag(&turn) != (int)threadIdx.x) {
+    }
     out[threadIdx.x] = atomicSub(&turn, 1);
 }
 
@@ -31,7 +32,8 @@ __global__ void relay_backwards(int *out) {
 __global__ void wait_for_all_blocks(unsigned *arrived, unsigned *out) {
     if (threadIdx.x == 0) {
         atomicAdd(arrived, 1);
-        while (*(volatile unsigned *)arrived < gridDim.x) {}
+        while (*(volatile unsigned *)arrived < gridDim.x) {
+        }
     }
     __syncthreads();
     out[blockIdx.x * blockDim.x + threadIdx.x] = *(volatile unsigned *)arrived;
@@ -120,7 +122,8 @@ static void test_convergence() {
 
     meet_from_two_places<<<1, 32>>>(out.device);
     out.download();
-    for (int lane = 0; lane < 32; lane++) CHECK_EQUAL(out[lane], lane % 2 ? (lane - 1) * 100 + 1 : (lane + 1) * 20);
+    for (int lane = 0; lane < 32; lane++)
+        CHECK_EQUAL(out[lane], lane % 2 ? (lane - 1) * 100 + 1 : (lane + 1) * 20);
 
     barrier_under_recursion<<<1, 128>>>(out.device);
     out.download();
