@@ -1,4 +1,4 @@
-heddle_library(hd_compiler hd_abi llvm)
+heddle_library(hd_compiler hd_abi llvm m)
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
   add_executable(heddle-compiler main.c)

@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak hd_simd_compile
-
 static const char usage[] = "usage: heddle-compiler cpu [OPTION...] IMAGE KERNEL OUTPUT\n"
                             "  --block X,Y,Z    compile SIMD code for this block shape\n"
                             "  --fibers REASON  compile scalar code instead\n"
@@ -74,8 +72,6 @@ static void keep_ir(HdArena *arena, const Request *request, LLVMModuleRef module
 /* On a refusal, `out` holds its reason. */
 static bool try_simd(HdArena *arena, const Request *request, const HdHost *host, LLVMValueRef kernel,
                      HdSimdCode *out) {
-    out->explanation = "this build has no SIMD compiler";
-    if (!hd_simd_compile) return false;
     HdSimdTarget target = {.vector_bits = host->vector_bits, .machine = host->machine};
     memcpy(target.block, request->block, sizeof target.block);
     LLVMModuleRef clone = LLVMCloneModule(LLVMGetGlobalParent(kernel));

@@ -16,6 +16,30 @@ const char *hd_llvm_name(LLVMValueRef value) {
     return length ? name : "";
 }
 
+LLVMValueRef hd_llvm_integer(LLVMTypeRef type, int64_t value) {
+    unsigned bits = LLVMGetIntTypeWidth(type);
+    if (bits >= 64) return LLVMConstInt(type, (uint64_t)value, true);
+    return LLVMConstInt(type, (uint64_t)value & ((UINT64_C(1) << bits) - 1), false);
+}
+
+bool hd_llvm_is_compound(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind;
+}
+
+unsigned hd_llvm_member_count(LLVMTypeRef compound) {
+    switch (LLVMGetTypeKind(compound)) {
+    case LLVMStructTypeKind: return LLVMCountStructElementTypes(compound);
+    case LLVMArrayTypeKind: return (unsigned)LLVMGetArrayLength2(compound);
+    default: return LLVMGetVectorSize(compound);
+    }
+}
+
+LLVMTypeRef hd_llvm_member_type(LLVMTypeRef compound, unsigned index) {
+    if (LLVMGetTypeKind(compound) == LLVMStructTypeKind) return LLVMStructGetTypeAtIndex(compound, index);
+    return LLVMGetElementType(compound);
+}
+
 LLVMValueRef hd_llvm_callee(LLVMValueRef instruction) {
     return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
 }

@@ -24,6 +24,12 @@ typedef HD_VECTOR(LLVMValueRef) HdValues;
     HD_EACH_OF(LLVMValueRef, item, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
 
 const char *hd_llvm_name(LLVMValueRef value);
+/* An integer constant of any width: the value's low bits, or the value sign-extended. */
+LLVMValueRef hd_llvm_integer(LLVMTypeRef type, int64_t value);
+/* Structures, arrays and vectors, and their members. */
+bool hd_llvm_is_compound(LLVMTypeRef type);
+unsigned hd_llvm_member_count(LLVMTypeRef compound);
+LLVMTypeRef hd_llvm_member_type(LLVMTypeRef compound, unsigned index);
 /* The function that an instruction calls directly, or NULL. */
 LLVMValueRef hd_llvm_callee(LLVMValueRef instruction);
 /* Which of Heddle's intrinsics an instruction calls, or HD_NOT_INTRINSIC. */

@@ -70,3 +70,16 @@ unsigned hd_llvm_known_arch(unsigned arch) {
 }
 
 unsigned hd_llvm_newest_ptx(void) { return LLVM_VERSION_MAJOR >= 20 ? 87 : 85; }
+
+/* LLVM 22 moved the alignment from an operand to an attribute. */
+LLVMValueRef hd_llvm_masked_access(LLVMBuilderRef builder, const char *name, LLVMTypeRef types[2],
+                                   LLVMValueRef address, LLVMValueRef mask, LLVMValueRef stored) {
+    LLVMValueRef arguments[4], *next = arguments;
+    if (stored) *next++ = stored;
+    *next++ = address;
+    if (LLVM_VERSION_MAJOR < 22)
+        *next++ = LLVMConstInt(LLVMInt32TypeInContext(LLVMGetTypeContext(types[0])), 1, false);
+    *next++ = mask;
+    if (!stored) *next = LLVMConstNull(types[0]);
+    return hd_llvm_call_builtin(builder, name, types, 2, arguments);
+}

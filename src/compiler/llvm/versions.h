@@ -15,3 +15,8 @@ void hd_llvm_mark_managed(LLVMValueRef variable);
 unsigned hd_llvm_known_arch(unsigned arch);
 /* The newest PTX ISA that it writes: 85 for 8.5. */
 unsigned hd_llvm_newest_ptx(void);
+
+/* Calls llvm.masked.load or gather, or with `stored` store or scatter, assuming no alignment. `types` are
+ * those of the vector and of the address. Idle lanes load zero. */
+LLVMValueRef hd_llvm_masked_access(LLVMBuilderRef builder, const char *name, LLVMTypeRef types[2],
+                                   LLVMValueRef address, LLVMValueRef mask, LLVMValueRef stored);

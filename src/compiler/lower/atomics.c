@@ -39,9 +39,25 @@ static LLVMValueRef make_atomic(LLVMValueRef access, LLVMAtomicOrdering ordering
     return access;
 }
 
-static LLVMTypeRef float_type(LLVMContextRef context, unsigned bytes) {
+LLVMTypeRef hd_lower_float_type(LLVMContextRef context, unsigned bytes) {
     if (bytes == 2) return LLVMHalfTypeInContext(context);
     return bytes == 4 ? LLVMFloatTypeInContext(context) : LLVMDoubleTypeInContext(context);
+}
+
+LLVMValueRef hd_lower_update(LLVMBuilderRef builder, HdAtomicOp operation, HdOrder order,
+                             LLVMValueRef address, LLVMValueRef value, LLVMValueRef expected) {
+    if (operation == HD_ATOMIC_CAS) {
+        LLVMValueRef outcome = LLVMBuildAtomicCmpXchg(builder, address, expected, value,
+                                                      orderings[order].update, orderings[order].load, false);
+        return LLVMBuildExtractValue(builder, outcome, 0, "");
+    }
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (operation == HD_ATOMIC_FADD)
+        value = LLVMBuildBitCast(
+            builder, value, hd_lower_float_type(hd_lower_context(value), LLVMGetIntTypeWidth(type) / 8), "");
+    LLVMValueRef old =
+        LLVMBuildAtomicRMW(builder, updates[operation], address, value, orderings[order].update, false);
+    return LLVMBuildBitCast(builder, old, type, "");
 }
 
 LLVMValueRef hd_lower_atomic(LLVMBuilderRef builder, LLVMValueRef call) {
@@ -57,23 +73,19 @@ LLVMValueRef hd_lower_atomic(LLVMBuilderRef builder, LLVMValueRef call) {
     } else if (operation == HD_ATOMIC_STORE) {
         make_atomic(LLVMBuildStore(builder, value, address), orderings[order].store, bytes);
         old = LLVMConstNull(type);
-    } else if (operation == HD_ATOMIC_CAS) {
-        LLVMValueRef expected = LLVMBuildTrunc(builder, LLVMGetOperand(call, EXPECTED), type, "");
-        old = LLVMBuildAtomicCmpXchg(builder, address, expected, value, orderings[order].update,
-                                     orderings[order].load, false);
-        old = LLVMBuildExtractValue(builder, old, 0, "");
     } else {
-        if (operation == HD_ATOMIC_FADD)
-            value = LLVMBuildBitCast(builder, value, float_type(hd_lower_context(call), bytes), "");
-        old = LLVMBuildAtomicRMW(builder, updates[operation], address, value, orderings[order].update, false);
-        old = LLVMBuildBitCast(builder, old, type, "");
+        LLVMValueRef expected = LLVMBuildTrunc(builder, LLVMGetOperand(call, EXPECTED), type, "");
+        old = hd_lower_update(builder, operation, order, address, value, expected);
     }
     return LLVMBuildZExt(builder, old, LLVMTypeOf(call), "");
 }
 
+LLVMValueRef hd_lower_ordered_fence(LLVMBuilderRef builder, HdOrder order, HdScope scope) {
+    return LLVMBuildFence(builder, orderings[order == HD_RELAXED ? HD_ACQ_REL : order].update,
+                          scope == HD_SCOPE_BLOCK, "");
+}
+
 LLVMValueRef hd_lower_fence(LLVMBuilderRef builder, LLVMValueRef call) {
-    HdOrder order = operand_or(call, 0, HD_SEQ_CST);
-    bool within_block = operand_or(call, 1, HD_SCOPE_SYSTEM) == HD_SCOPE_BLOCK;
-    return LLVMBuildFence(builder, orderings[order == HD_RELAXED ? HD_ACQ_REL : order].update, within_block,
-                          "");
+    return hd_lower_ordered_fence(builder, operand_or(call, 0, HD_SEQ_CST),
+                                  operand_or(call, 1, HD_SCOPE_SYSTEM));
 }

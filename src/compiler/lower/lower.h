@@ -14,3 +14,10 @@ LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMModuleRef module, const HdImag
  * trailing HdThread pointer, and each of Heddle's intrinsics becomes loads from that, native atomics or a
  * call of a hook. The functions are replaced, so look them up again by name. */
 void hd_lower_threads(LLVMModuleRef module);
+
+/* The host's form of an atomic update of an integer's bits. Only a compare-and-swap reads `expected`. */
+LLVMValueRef hd_lower_update(LLVMBuilderRef builder, HdAtomicOp operation, HdOrder order,
+                             LLVMValueRef address, LLVMValueRef value, LLVMValueRef expected);
+LLVMValueRef hd_lower_ordered_fence(LLVMBuilderRef builder, HdOrder order, HdScope scope);
+/* The type that HD_ATOMIC_FADD adds, by size. */
+LLVMTypeRef hd_lower_float_type(LLVMContextRef context, unsigned bytes);

@@ -1,0 +1,109 @@
+/* The tree as text, and a check of its invariants. */
+#include "compiler/simd/ir.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void print_llvm(FILE *file, char *text) {
+    fputs(text, file);
+    LLVMDisposeMessage(text);
+}
+
+static void print_operand(FILE *file, const HdNode *node) {
+    if (node->op == HD_OP_CONSTANT && !LLVMIsAGlobalValue(node->ref))
+        print_llvm(file, LLVMPrintValueToString(node->ref));
+    else if (hd_class(node) != HD_LEAF) fprintf(file, "%%%u", node->id);
+    else if (node->imm) fprintf(file, "%s.%" PRId64, hd_ops[node->op].name, node->imm);
+    else fputs(hd_ops[node->op].name, file);
+}
+
+static void print_shape(FILE *file, HdShape shape) {
+    static const char *const names[] = {"unknown", "uniform", "linear", "likely", "varying"};
+    fprintf(file, " %s", names[shape.kind]);
+    if (shape.kind == HD_LINEAR || shape.kind == HD_LIKELY) fprintf(file, " %" PRId64, shape.stride);
+}
+
+static void print_node(FILE *file, HdNode *node, int indent) {
+    fprintf(file, "%*s", indent, "");
+    if (node->type) fprintf(file, "%%%u = ", node->id);
+    fputs(node->name ? node->name : hd_ops[node->op].name, file);
+    if (node->imm) fprintf(file, ".%" PRId64, node->imm);
+    if (node->op >= HD_OP_GET && node->op <= HD_OP_TALLY) fprintf(file, " $%u", node->slot->id);
+    for (unsigned i = 0; i < node->arg_count; i++) {
+        fputs(i ? ", " : " ", file);
+        print_operand(file, hd_arg(node, i));
+    }
+    if (node->type) {
+        fputs(" : ", file);
+        print_llvm(file, LLVMPrintTypeToString(node->type));
+        print_shape(file, node->shape);
+    }
+    if (node->width) fprintf(file, " [%u x %u lanes]", node->parts, node->width);
+    fprintf(file, "%s%s%s\n", node->is_volatile ? " [volatile]" : "", node->outer ? " [outer]" : "",
+            node->versioned ? " [versioned]" : "");
+    for (unsigned i = 0; node->lists && i < HD_LIST_COUNT; i++) {
+        if (node->op == HD_OP_IF && i == HD_ELSE && node->lists[i].first)
+            fprintf(file, "%*selse\n", indent, "");
+        HD_EACH_NODE (child, &node->lists[i]) print_node(file, child, indent + (i == HD_PHIS ? 0 : 2));
+    }
+}
+
+void hd_dump_kernel(HdKernelIr *kernel, FILE *file) {
+    HD_EACH_NODE (node, hd_body(kernel->root)) print_node(file, node, 2);
+}
+
+/* ---- Verifying: a node carries the mark while it is in scope ---- */
+
+static bool has_arguments(HdNode *node, unsigned first, unsigned end, unsigned visible) {
+    for (unsigned i = first; i < end; i++) {
+        HdNode *argument = hd_arg(node, i);
+        if (argument->mark == visible || hd_class(argument) == HD_LEAF) continue;
+        hd_say("internal error: %%%u is out of scope at %%%u (%s)", argument->id, node->id,
+               hd_ops[node->op].name);
+        return false;
+    }
+    return true;
+}
+
+static bool all_have_argument(const HdList *phis, unsigned index, unsigned visible) {
+    HD_EACH_NODE (phi, phis)
+        if (!has_arguments(phi, index, index + 1, visible)) return false;
+    return true;
+}
+
+static void set_marks(const HdList *list, unsigned mark) {
+    HD_EACH_NODE (node, list) {
+        node->mark = mark;
+        if (node->lists) set_marks(&node->lists[HD_PHIS], mark);
+    }
+}
+
+static bool is_sound(HdNode *owner, unsigned index, unsigned visible) {
+    bool loop = owner->op == HD_OP_LOOP, sound = true;
+    HD_EACH_NODE (node, &owner->lists[index]) {
+        if (node->op == HD_OP_LOOP) {
+            sound &= all_have_argument(&node->lists[HD_CARRIES], 0, visible);
+            set_marks(&node->lists[HD_CARRIES], visible);
+            sound &= is_sound(node, HD_BODY, visible);
+            set_marks(&node->lists[HD_CARRIES], 0);
+        } else {
+            sound &= has_arguments(node, 0, node->arg_count, visible);
+            for (unsigned arm = 0; hd_class(node) == HD_CONTROL && arm < 2; arm++)
+                sound &= is_sound(node, arm, visible);
+        }
+        node->mark = visible;
+        if (node->lists) set_marks(&node->lists[HD_PHIS], visible);
+    }
+    if (loop)
+        sound &=
+            has_arguments(owner, 0, 1, visible) && all_have_argument(&owner->lists[HD_CARRIES], 1, visible);
+    sound &= all_have_argument(&owner->lists[HD_PHIS], loop ? 0 : index, visible);
+    set_marks(&owner->lists[index], 0);
+    return sound;
+}
+
+void hd_verify_kernel(HdKernelIr *kernel, const char *stage) {
+    if (is_sound(kernel->root, HD_BODY, hd_new_mark(kernel))) return;
+    hd_say("internal error: the SIMD compiler's IR is unsound after %s", stage);
+    abort();
+}

@@ -1,0 +1,38 @@
+/* The parts of the emitter. Each emits one node for the whole gang, and records its values in the node. */
+#pragma once
+
+#include "compiler/simd/gang.h"
+
+void hd_emit_list(HdGang *g, const HdList *list);
+void hd_emit_pure(HdGang *g, HdNode *node);
+void hd_emit_access(HdGang *g, HdNode *node);
+void hd_emit_slot_access(HdGang *g, HdNode *node);
+void hd_emit_atomic(HdGang *g, HdNode *node);
+void hd_emit_fence(HdGang *g, HdNode *node);
+void hd_emit_warp_operation(HdGang *g, HdNode *node);
+void hd_emit_call(HdGang *g, HdNode *node);
+void hd_emit_wait(HdGang *g, HdNode *node);
+
+/* pointer + index * scale. Either may be a vector. */
+LLVMValueRef hd_emit_offset(HdGang *g, LLVMValueRef pointer, LLVMValueRef index, int64_t scale);
+/* How many active lanes of the gang meet the predicate. */
+LLVMValueRef hd_emit_count(HdGang *g, HdNode *predicate);
+/* Combines the lanes of a vector that `members` selects, by an operation whose order is of no account. */
+LLVMValueRef hd_emit_reduction(HdGang *g, HdAtomicOp op, LLVMValueRef vector, LLVMValueRef members);
+
+/* One part's addresses, as base + extend(index) * scale where they have that form. It keeps a 32-bit index
+ * narrow, which halves the work of a gather. */
+typedef struct {
+    LLVMValueRef base;
+    HdNode *index; /* or the address itself, when there is no base */
+    bool is_signed;
+    int64_t scale;
+    unsigned part;
+} HdAddresses;
+
+HdAddresses hd_emit_addresses(HdGang *g, HdNode *address, unsigned part);
+/* The address for one value of the index, or the vector of them for a vector. */
+LLVMValueRef hd_emit_address_at(HdGang *g, const HdAddresses *addresses, LLVMValueRef index);
+LLVMValueRef hd_emit_lane_address(HdGang *g, const HdAddresses *addresses, LLVMValueRef lane);
+/* Whether the active lanes really have the stride that is likely. If so, lane 0's address is in *first. */
+LLVMValueRef hd_emit_stride_test(HdGang *g, const HdAddresses *addresses, LLVMValueRef *first);

@@ -1,0 +1,76 @@
+/* Takes varying addresses apart, and tests at run time whether they have the stride that is likely. */
+#include "compiler/simd/emit.h"
+
+#include <stdlib.h>
+
+/* The one offset in the chain whose index differs between lanes, or NULL if the address is not of that form.
+ */
+static HdNode *varying_offset(HdNode *address) {
+    HdNode *found = NULL;
+    for (; !hd_is_same_in_vector(address); address = hd_arg(address, 0)) {
+        if (address->op != HD_OP_OFFSET) return NULL;
+        if (hd_is_same_in_vector(hd_arg(address, 1))) continue;
+        if (found) return NULL;
+        found = address;
+    }
+    return found;
+}
+
+static LLVMValueRef emit_base(HdGang *g, HdNode *address, const HdNode *left_out, unsigned part) {
+    if (hd_is_same_in_vector(address)) return hd_gang_value(g, address, part);
+    LLVMValueRef base = emit_base(g, hd_arg(address, 0), left_out, part);
+    return address == left_out
+               ? base
+               : hd_emit_offset(g, base, hd_gang_value(g, hd_arg(address, 1), part), address->imm);
+}
+
+HdAddresses hd_emit_addresses(HdGang *g, HdNode *address, unsigned part) {
+    HdNode *offset = varying_offset(address);
+    if (!offset) return (HdAddresses){.index = address, .part = part};
+    HdNode *index = hd_arg(offset, 1);
+    bool is_signed = index->op == HD_OP_SEXT;
+    if (is_signed || index->op == HD_OP_ZEXT) index = hd_arg(index, 0);
+    return (HdAddresses){emit_base(g, address, offset, part), index, is_signed, offset->imm, part};
+}
+
+LLVMValueRef hd_emit_address_at(HdGang *g, const HdAddresses *addresses, LLVMValueRef index) {
+    if (!addresses->base) return index;
+    LLVMTypeRef wide = g->kernel->i64;
+    if (LLVMGetTypeKind(LLVMTypeOf(index)) == LLVMVectorTypeKind) wide = hd_gang_vector_type(g, wide);
+    return hd_emit_offset(g, addresses->base,
+                          LLVMBuildIntCast2(g->builder, index, wide, addresses->is_signed, ""),
+                          addresses->scale);
+}
+
+LLVMValueRef hd_emit_lane_address(HdGang *g, const HdAddresses *addresses, LLVMValueRef lane) {
+    return hd_emit_address_at(g, addresses, hd_gang_lane(g, addresses->index, addresses->part, lane));
+}
+
+/* Whether a narrow index can go from `first` through all lanes without wrapping. */
+static LLVMValueRef stays_in_range(HdGang *g, const HdAddresses *addresses, LLVMValueRef first) {
+    unsigned bits = hd_type_bits(addresses->index->type);
+    if (bits >= 64) return LLVMConstAllOnes(g->kernel->i1);
+    int64_t span = addresses->index->shape.stride * (g->width - 1), values = INT64_C(1) << bits;
+    if (llabs(span) >= values) return LLVMConstNull(g->kernel->i1);
+    int64_t lowest = addresses->is_signed ? -values / 2 : 0, highest = lowest + values - 1;
+    LLVMIntPredicate at_most = addresses->is_signed ? LLVMIntSLE : LLVMIntULE;
+    LLVMValueRef limit = hd_gang_integer(LLVMTypeOf(first), (span < 0 ? lowest : highest) - span);
+    return span < 0 ? LLVMBuildICmp(g->builder, at_most, limit, first, "")
+                    : LLVMBuildICmp(g->builder, at_most, first, limit, "");
+}
+
+LLVMValueRef hd_emit_stride_test(HdGang *g, const HdAddresses *addresses, LLVMValueRef *first) {
+    LLVMBuilderRef builder = g->builder;
+    HdNode *index = addresses->index;
+    LLVMValueRef start =
+        LLVMBuildFreeze(builder, hd_gang_lane(g, index, addresses->part, hd_gang_i32(g, 0)), "");
+    *first = hd_emit_address_at(g, addresses, start);
+    LLVMValueRef holds = stays_in_range(g, addresses, start);
+    if (hd_is_linear(index)) return holds;
+    LLVMValueRef lanes = hd_gang_sequence(g->kernel->i32, g->width, 0, 1);
+    LLVMValueRef expected = hd_gang_advance(g, hd_gang_splat(g, start, g->width), index->shape.stride, lanes);
+    LLVMValueRef strays =
+        LLVMBuildICmp(builder, LLVMIntNE, hd_gang_value(g, index, addresses->part), expected, "");
+    strays = hd_gang_restrict(g, addresses->part, strays);
+    return LLVMBuildAnd(builder, holds, LLVMBuildNot(builder, hd_gang_any(g, &strays, 1), ""), "");
+}

@@ -1,0 +1,202 @@
+/* Emits ifs, loops and regions.
+ *
+ * A condition that the whole gang shares is a real branch. Any other narrows the mask: both arms run, each
+ * skipped when it has no lane, and a loop goes on until its last lane leaves (Moll and Hack, "Partial
+ * control-flow linearization", PLDI 2018, which on a tree comes down to just that). */
+#include "compiler/simd/emit.h"
+
+static bool is_branch(const HdGang *g, const HdNode *condition) {
+    return hd_is_uniform(condition) || (g->parts == 1 && hd_gang_is_scalar(g, condition));
+}
+
+/* ---- Phis, each with a variable for each of its copies ---- */
+
+typedef struct {
+    HdNode *phi;
+    unsigned part;
+    LLVMValueRef variable;
+} Phi;
+typedef HD_VECTOR(Phi) Phis;
+
+static Phis declare_phis(HdGang *g, const HdList *list) {
+    Phis phis = {0};
+    HD_EACH_NODE (phi, list)
+        for (unsigned part = 0; part < hd_gang_copies(g, phi); part++)
+            HD_PUSH(g->kernel->arena, &phis,
+                    (Phi){phi, part, hd_gang_variable(g, LLVMConstNull(hd_gang_type_of(g, phi)))});
+    return phis;
+}
+
+static LLVMValueRef incoming(HdGang *g, const Phi *phi, unsigned index) {
+    return hd_gang_value_like(g, hd_arg(phi->phi, index), phi->part, phi->phi);
+}
+
+static void assign_phis(HdGang *g, Phis phis, unsigned index) {
+    HD_EACH (phi, &phis)
+        if (hd_arg(phi->phi, index)->op != HD_OP_UNDEF)
+            hd_gang_write(g, phi->variable, incoming(g, phi, index));
+}
+
+static void read_phis(HdGang *g, Phis phis) {
+    HD_EACH (phi, &phis) phi->phi->values[phi->part] = hd_gang_read(g, phi->variable);
+}
+
+/* ---- Ifs ---- */
+
+static void emit_arm(HdGang *g, HdNode *branch, unsigned arm, Phis merges) {
+    hd_emit_list(g, &branch->lists[arm]);
+    assign_phis(g, merges, arm);
+}
+
+/* Narrows the mask to the lanes that take an arm, and opens the branch that skips it when there are none. */
+static HdBranch enter_arm(HdGang *g, HdNode *branch, unsigned arm) {
+    if (!branch->lists[arm].first) return hd_gang_if(g, NULL);
+    for (unsigned part = 0; part < g->parts; part++) {
+        LLVMValueRef condition = hd_gang_vector(g, hd_arg(branch, 0), part);
+        g->mask.of[part] =
+            hd_gang_restrict(g, part, arm == HD_THEN ? condition : LLVMBuildNot(g->builder, condition, ""));
+    }
+    return hd_gang_if(g, hd_gang_any(g, g->mask.of, g->parts));
+}
+
+static void emit_masked_if(HdGang *g, HdNode *branch, Phis merges) {
+    HdMask outside = g->mask;
+    HdBranch some = enter_arm(g, branch, HD_THEN);
+    emit_arm(g, branch, HD_THEN, merges);
+    hd_gang_end_if(g, some);
+    g->mask = outside;
+
+    some = enter_arm(g, branch, HD_ELSE);
+    hd_emit_list(g, &branch->lists[HD_ELSE]);
+    HD_EACH (merge, &merges) {
+        if (hd_arg(merge->phi, HD_ELSE)->op == HD_OP_UNDEF) continue;
+        LLVMValueRef value = incoming(g, merge, HD_ELSE);
+        if (hd_arg(merge->phi, HD_THEN)->op != HD_OP_UNDEF) {
+            LLVMValueRef took_then = hd_gang_value(g, hd_arg(branch, 0), merge->part);
+            value = LLVMBuildSelect(g->builder, took_then, hd_gang_read(g, merge->variable), value, "");
+        }
+        hd_gang_write(g, merge->variable, value);
+    }
+    hd_gang_end_if(g, some);
+    g->mask = outside;
+}
+
+static LLVMValueRef all_lanes_meet(HdGang *g, HdNode *condition) {
+    LLVMValueRef values[HD_MAX_PARTS];
+    for (unsigned part = 0; part < g->parts; part++) values[part] = hd_gang_value(g, condition, part);
+    return hd_gang_all(g, values, g->parts);
+}
+
+static void emit_if(HdGang *g, HdNode *branch) {
+    HdNode *condition = hd_arg(branch, 0);
+    Phis merges = declare_phis(g, &branch->lists[HD_PHIS]);
+    bool real = is_branch(g, condition);
+    if (real || (branch->versioned && !g->mask.of[0])) {
+        HdBranch taken = hd_gang_if(g, real ? hd_gang_value(g, condition, 0) : all_lanes_meet(g, condition));
+        if (!real) hd_gang_expect(g, taken);
+        emit_arm(g, branch, HD_THEN, merges);
+        hd_gang_else(g, taken);
+        if (real) emit_arm(g, branch, HD_ELSE, merges);
+        else emit_masked_if(g, branch, merges);
+        hd_gang_end_if(g, taken);
+    } else {
+        emit_masked_if(g, branch, merges);
+    }
+    read_phis(g, merges);
+}
+
+/* ---- Loops ---- */
+
+/* A lane's results are written in each iteration that it runs, so those of its last remain. Its carried
+ * values need no such care: once it has left, nothing reads them. */
+static void emit_loop(HdGang *g, HdNode *loop) {
+    HdNode *again = hd_arg(loop, 0);
+    unsigned mask_count = is_branch(g, again) ? 0 : g->parts;
+    HdMask outside = g->mask;
+    LLVMValueRef running[HD_MAX_PARTS];
+    for (unsigned part = 0; part < mask_count; part++)
+        running[part] = hd_gang_variable(g, hd_gang_mask(g, part));
+    Phis carries = declare_phis(g, &loop->lists[HD_CARRIES]),
+         results = declare_phis(g, &loop->lists[HD_PHIS]);
+    assign_phis(g, carries, 0);
+
+    LLVMBasicBlockRef start = hd_gang_do(g);
+    read_phis(g, carries);
+    for (unsigned part = 0; part < mask_count; part++) g->mask.of[part] = hd_gang_read(g, running[part]);
+    hd_emit_list(g, hd_body(loop));
+    assign_phis(g, carries, 1);
+    HD_EACH (result, &results) {
+        LLVMValueRef value = incoming(g, result, 0);
+        if (mask_count) value = hd_gang_blend(g, result->part, value, hd_gang_read(g, result->variable));
+        hd_gang_write(g, result->variable, value);
+    }
+    for (unsigned part = 0; part < mask_count; part++) {
+        g->mask.of[part] = hd_gang_restrict(g, part, hd_gang_vector(g, again, part));
+        hd_gang_write(g, running[part], g->mask.of[part]);
+    }
+    hd_gang_while(g, start, mask_count ? hd_gang_any(g, g->mask.of, mask_count) : hd_gang_value(g, again, 0));
+    g->mask = outside;
+    read_phis(g, results);
+}
+
+/* ---- Regions ---- */
+
+static LLVMValueRef gang_count(HdGang *g, HdNode *region) {
+    unsigned lanes = region->width * region->parts, threads = g->kernel->layout.threads;
+    if (!region->arg_count) return hd_gang_i32(g, threads / lanes);
+    LLVMValueRef bound = hd_gang_value(g, hd_arg(region, 0), 0);
+    bound =
+        hd_gang_builtin(g, "llvm.umin", (LLVMValueRef[]){bound, hd_gang_integer(LLVMTypeOf(bound), threads)});
+    bound = LLVMBuildIntCast2(g->builder, bound, g->kernel->i32, false, "");
+    return LLVMBuildUDiv(g->builder, LLVMBuildAdd(g->builder, bound, hd_gang_i32(g, lanes - 1), ""),
+                         hd_gang_i32(g, lanes), "");
+}
+
+static void emit_gang(HdGang *g, HdNode *region, LLVMValueRef number) {
+    g->width = region->width;
+    g->parts = region->parts;
+    g->first = LLVMBuildNUWMul(g->builder, number, hd_gang_i32(g, g->width * g->parts), "");
+    hd_emit_list(g, hd_body(region));
+    g->width = g->parts = 1;
+}
+
+/* The first gang runs even under a bound of 0; its threads fail the test that the bound came from. */
+static void emit_region(HdGang *g, HdNode *region) {
+    if (g->kernel->mode == HD_RUN_WARPS) {
+        LLVMValueRef rank =
+            hd_gang_load_field(g->at_entry, g->kernel->i32, g->thread, offsetof(HdThread, rank));
+        emit_gang(g, region, LLVMBuildUDiv(g->builder, rank, hd_gang_i32(g, HD_WARP_SIZE), ""));
+        return;
+    }
+    LLVMValueRef count = gang_count(g, region), counter = hd_gang_variable(g, hd_gang_i32(g, 0));
+    LLVMBasicBlockRef start = hd_gang_do(g);
+    LLVMValueRef number = hd_gang_read(g, counter);
+    emit_gang(g, region, number);
+    number = LLVMBuildNUWAdd(g->builder, number, hd_gang_i32(g, 1), "");
+    hd_gang_write(g, counter, number);
+    hd_gang_while(g, start, LLVMBuildICmp(g->builder, LLVMIntULT, number, count, ""));
+}
+
+static void emit_node(HdGang *g, HdNode *node) {
+    switch (node->op) {
+    case HD_OP_IF: emit_if(g, node); break;
+    case HD_OP_LOOP: emit_loop(g, node); break;
+    case HD_OP_REGION: emit_region(g, node); break;
+    case HD_OP_LOAD:
+    case HD_OP_STORE: hd_emit_access(g, node); break;
+    case HD_OP_GET:
+    case HD_OP_SET:
+    case HD_OP_TALLY: hd_emit_slot_access(g, node); break;
+    case HD_OP_ATOMIC: hd_emit_atomic(g, node); break;
+    case HD_OP_FENCE: hd_emit_fence(g, node); break;
+    case HD_OP_CALL: hd_emit_call(g, node); break;
+    default:
+        if (hd_class(node) == HD_WARP) hd_emit_warp_operation(g, node);
+        else if (hd_class(node) == HD_WAITS) hd_emit_wait(g, node);
+        else hd_emit_pure(g, node);
+    }
+}
+
+void hd_emit_list(HdGang *g, const HdList *list) {
+    HD_EACH_NODE (node, list) emit_node(g, node);
+}

@@ -1,0 +1,129 @@
+/* Emits the kernel's entry function (see HdRunBlocks and HdRunFiber).
+ *
+ * The entry only passes the block's memories on to a second function, as parameters, because that is how LLVM
+ * is told that they overlap nothing else. */
+#include "compiler/simd/emit.h"
+
+enum { BLOCK, ARGUMENTS, SHARED, SCRATCH, FIRST, COUNT, PARAMETER_COUNT };
+
+static LLVMValueRef begin_function(HdGang *g, const char *name, LLVMTypeRef *parameters, unsigned count) {
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(g->context), parameters, count, false);
+    LLVMValueRef function = LLVMAddFunction(g->kernel->module, name, type);
+    hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(g->context, function, "");
+    LLVMPositionBuilderAtEnd(g->builder, entry);
+    hd_gang_do(g);
+    LLVMPositionBuilderBefore(g->at_entry, LLVMGetBasicBlockTerminator(entry));
+    return function;
+}
+
+static LLVMValueRef block_field(HdGang *g, size_t array, unsigned axis) {
+    return hd_gang_load_field(g->at_entry, g->kernel->i32, g->block, array + axis * sizeof(uint32_t));
+}
+
+/* Scalar functions get a thread of their own, whose index the caller sets for each lane. */
+static void make_caller(HdGang *g) {
+    g->caller =
+        LLVMBuildAlloca(g->at_entry, LLVMArrayType2(g->kernel->i64, hd_divide_up(sizeof(HdThread), 8)), "");
+    hd_gang_store_field(g, g->caller, offsetof(HdThread, block), g->block);
+}
+
+/* The index steps like an odometer, so that only the first block needs divisions. */
+static void emit_block_loop(HdGang *g, LLVMValueRef first, LLVMValueRef count) {
+    LLVMBuilderRef b = g->builder;
+    LLVMValueRef grid[3], index[3], left = hd_gang_variable(g, count);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        grid[axis] = block_field(g, offsetof(HdBlock, grid), axis);
+        LLVMValueRef extent = LLVMBuildZExt(b, grid[axis], g->kernel->i64, "");
+        index[axis] =
+            hd_gang_variable(g, LLVMBuildTrunc(b, LLVMBuildURem(b, first, extent, ""), g->kernel->i32, ""));
+        first = LLVMBuildUDiv(b, first, extent, "");
+    }
+    HdBranch some = hd_gang_if(g, LLVMBuildIsNotNull(b, count, ""));
+    LLVMBasicBlockRef start = hd_gang_do(g);
+    LLVMValueRef carry = LLVMConstAllOnes(g->kernel->i1);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        g->block_index[axis] = hd_gang_read(g, index[axis]);
+        hd_gang_store_field(g, g->block, offsetof(HdBlock, index) + axis * sizeof(uint32_t),
+                            g->block_index[axis]);
+    }
+    hd_emit_list(g, hd_body(g->kernel->root));
+    for (unsigned axis = 0; axis < 3; axis++) {
+        LLVMValueRef next =
+            LLVMBuildAdd(b, g->block_index[axis], LLVMBuildZExt(b, carry, g->kernel->i32, ""), "");
+        carry = LLVMBuildICmp(b, LLVMIntEQ, next, grid[axis], "");
+        hd_gang_write(g, index[axis], LLVMBuildSelect(b, carry, hd_gang_i32(g, 0), next, ""));
+    }
+    count = LLVMBuildSub(b, hd_gang_read(g, left), hd_gang_integer(g->kernel->i64, 1), "");
+    hd_gang_write(g, left, count);
+    hd_gang_while(g, start, LLVMBuildIsNotNull(b, count, ""));
+    hd_gang_end_if(g, some);
+}
+
+static bool is_call(const HdNode *node) { return node->op == HD_OP_CALL; }
+
+static LLVMValueRef emit_blocks_body(HdGang *g) {
+    LLVMTypeRef pointer = g->kernel->pointer, i64 = g->kernel->i64;
+    LLVMValueRef body = begin_function(
+        g, "heddle.body", (LLVMTypeRef[]){pointer, pointer, pointer, pointer, i64, i64}, PARAMETER_COUNT);
+    LLVMSetLinkage(body, LLVMInternalLinkage);
+    hd_llvm_add_attribute(body, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    hd_llvm_add_attribute(body, 1 + ARGUMENTS, "noalias", 0);
+    hd_llvm_add_attribute(body, 1 + SCRATCH, "noalias", 0);
+    /* A scalar function would find shared memory by itself, through the block. */
+    if (!hd_node_has(g->kernel->root, is_call)) hd_llvm_add_attribute(body, 1 + SHARED, "noalias", 0);
+    g->block = LLVMGetParam(body, BLOCK);
+    g->arguments = LLVMGetParam(body, ARGUMENTS);
+    g->shared = LLVMGetParam(body, SHARED);
+    g->scratch = LLVMGetParam(body, SCRATCH);
+    make_caller(g);
+    emit_block_loop(g, LLVMGetParam(body, FIRST), LLVMGetParam(body, COUNT));
+    LLVMBuildRetVoid(g->builder);
+    return body;
+}
+
+static void load_memories(HdGang *g) {
+    g->arguments =
+        hd_gang_load_field(g->at_entry, g->kernel->pointer, g->block, offsetof(HdBlock, arguments));
+    g->shared = hd_gang_load_field(g->at_entry, g->kernel->pointer, g->block, offsetof(HdBlock, shared));
+    g->scratch = hd_gang_load_field(g->at_entry, g->kernel->pointer, g->block, offsetof(HdBlock, scratch));
+}
+
+static LLVMValueRef emit_blocks_entry(HdGang *g) {
+    LLVMValueRef body = emit_blocks_body(g);
+    LLVMValueRef entry = begin_function(
+        g, "heddle.blocks", (LLVMTypeRef[]){g->kernel->pointer, g->kernel->i64, g->kernel->i64}, 3);
+    g->block = LLVMGetParam(entry, 0);
+    load_memories(g);
+    LLVMValueRef arguments[] = {g->block,   g->arguments,           g->shared,
+                                g->scratch, LLVMGetParam(entry, 1), LLVMGetParam(entry, 2)};
+    LLVMBuildCall2(g->builder, LLVMGlobalGetValueType(body), body, arguments, PARAMETER_COUNT, "");
+    return entry;
+}
+
+static LLVMValueRef emit_warp_entry(HdGang *g) {
+    LLVMValueRef entry = begin_function(g, "heddle.warp", &g->kernel->pointer, 1);
+    g->thread = LLVMGetParam(entry, 0);
+    g->block = hd_gang_load_field(g->at_entry, g->kernel->pointer, g->thread, offsetof(HdThread, block));
+    load_memories(g);
+    for (unsigned axis = 0; axis < 3; axis++)
+        g->block_index[axis] = block_field(g, offsetof(HdBlock, index), axis);
+    make_caller(g);
+    hd_emit_list(g, hd_body(g->kernel->root));
+    return entry;
+}
+
+LLVMValueRef hd_emit_kernel(HdKernelIr *kernel) {
+    LLVMContextRef context = LLVMGetModuleContext(kernel->module);
+    HdGang g = {.kernel = kernel,
+                .context = context,
+                .builder = LLVMCreateBuilderInContext(context),
+                .at_entry = LLVMCreateBuilderInContext(context),
+                .width = 1,
+                .parts = 1};
+    LLVMValueRef entry = kernel->mode == HD_RUN_WARPS ? emit_warp_entry(&g) : emit_blocks_entry(&g);
+    LLVMBuildRetVoid(g.builder);
+    LLVMDisposeBuilder(g.builder);
+    LLVMDisposeBuilder(g.at_entry);
+    return entry;
+}

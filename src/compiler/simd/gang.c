@@ -1,0 +1,302 @@
+#include "compiler/simd/gang.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { MAX_ELEMENTS = HD_MAX_LANES * HD_MAX_FIELDS };
+
+static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
+
+static LLVMTypeRef element_of(LLVMTypeRef type) { return is_vector(type) ? LLVMGetElementType(type) : type; }
+
+/* ---- Values ---- */
+
+LLVMTypeRef hd_gang_vector_type(const HdGang *g, LLVMTypeRef element) {
+    return g->width == 1 ? element : LLVMVectorType(element, g->width);
+}
+
+LLVMTypeRef hd_gang_type_of(const HdGang *g, const HdNode *node) {
+    return hd_is_linear(node) ? node->type : hd_gang_vector_type(g, node->type);
+}
+
+LLVMValueRef hd_gang_sequence(LLVMTypeRef element, unsigned count, int64_t first, int64_t step) {
+    LLVMValueRef elements[MAX_ELEMENTS];
+    assert(count <= MAX_ELEMENTS);
+    for (unsigned i = 0; i < count; i++)
+        elements[i] = hd_llvm_integer(element, (int64_t)((uint64_t)first + i * (uint64_t)step));
+    return LLVMConstVector(elements, count);
+}
+
+LLVMValueRef hd_gang_integer(LLVMTypeRef type, int64_t value) {
+    if (!is_vector(type)) return hd_llvm_integer(type, value);
+    return hd_gang_sequence(LLVMGetElementType(type), LLVMGetVectorSize(type), value, 0);
+}
+
+LLVMValueRef hd_gang_i32(const HdGang *g, int64_t value) { return hd_llvm_integer(g->kernel->i32, value); }
+
+LLVMValueRef hd_gang_splat(HdGang *g, LLVMValueRef scalar, unsigned count) {
+    LLVMValueRef nothing = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
+    LLVMValueRef first = LLVMBuildInsertElement(g->builder, nothing, scalar, hd_gang_i32(g, 0), "");
+    return LLVMBuildShuffleVector(g->builder, first, nothing, hd_gang_sequence(g->kernel->i32, count, 0, 0),
+                                  "");
+}
+
+LLVMValueRef hd_gang_advance(HdGang *g, LLVMValueRef value, int64_t stride, LLVMValueRef steps) {
+    if (!stride) return value;
+    LLVMTypeRef type = element_of(LLVMTypeOf(value));
+    bool pointer = type == g->kernel->pointer;
+    if (pointer) type = g->kernel->i64;
+    if (is_vector(LLVMTypeOf(steps))) type = LLVMVectorType(type, LLVMGetVectorSize(LLVMTypeOf(steps)));
+    steps = LLVMBuildIntCast2(g->builder, steps, type, false, "");
+    LLVMValueRef distance = LLVMBuildMul(g->builder, steps, hd_gang_integer(type, stride), "");
+    return pointer ? LLVMBuildGEP2(g->builder, g->kernel->i8, value, &distance, 1, "")
+                   : LLVMBuildAdd(g->builder, value, distance, "");
+}
+
+LLVMValueRef hd_gang_add_bytes(HdGang *g, LLVMValueRef pointer, int64_t bytes) {
+    return hd_gang_advance(g, pointer, bytes, hd_gang_i32(g, 1));
+}
+
+LLVMValueRef hd_gang_slice(HdGang *g, LLVMValueRef low, LLVMValueRef high, unsigned first, unsigned count) {
+    return LLVMBuildShuffleVector(g->builder, low, high, hd_gang_sequence(g->kernel->i32, count, first, 1),
+                                  "");
+}
+
+/* A shuffle needs operands of one length, so the shorter second half of an odd count is padded first. */
+LLVMValueRef hd_gang_concatenate(HdGang *g, const LLVMValueRef *vectors, unsigned count) {
+    if (count == 1) return vectors[0];
+    unsigned length = LLVMGetVectorSize(LLVMTypeOf(vectors[0])), low_count = (count + 1) / 2;
+    LLVMValueRef low = hd_gang_concatenate(g, vectors, low_count);
+    LLVMValueRef high = hd_gang_concatenate(g, vectors + low_count, count - low_count);
+    if (count % 2) high = hd_gang_slice(g, high, high, 0, low_count * length);
+    return hd_gang_slice(g, low, high, 0, count * length);
+}
+
+LLVMValueRef hd_gang_builtin(HdGang *g, const char *name, LLVMValueRef *arguments) {
+    LLVMTypeRef type = LLVMTypeOf(arguments[0]);
+    return hd_llvm_call_builtin(g->builder, name, &type, 1, arguments);
+}
+
+static LLVMValueRef load_sreg(HdGang *g, HdSreg sreg) {
+    size_t offset;
+    switch (sreg) {
+    case HD_SREG_SM: offset = offsetof(HdBlock, worker); break;
+    case HD_SREG_SM_COUNT: offset = offsetof(HdBlock, workers); break;
+    case HD_SREG_DYNAMIC_SHARED_BYTES: offset = offsetof(HdBlock, dynamic_shared_bytes); break;
+    default: offset = offsetof(HdBlock, size) + (sreg - HD_SREG_BLOCK_DIM_X) * sizeof(uint32_t);
+    }
+    _Static_assert(offsetof(HdBlock, grid) == offsetof(HdBlock, size) + 3 * sizeof(uint32_t),
+                   "in HdSreg's order");
+    return hd_gang_load_field(g->at_entry, g->kernel->i32, g->block, offset);
+}
+
+static LLVMValueRef load_leaf(HdGang *g, const HdNode *leaf) {
+    if (leaf->op == HD_OP_SREG) return load_sreg(g, leaf->imm);
+    if (leaf->op == HD_OP_ARGUMENT)
+        return hd_gang_load_field(g->at_entry, leaf->type, g->arguments, leaf->imm);
+    LLVMValueRef table = hd_gang_load_field(g->at_entry, leaf->type, g->block, offsetof(HdBlock, variables));
+    return hd_gang_load_field(g->at_entry, leaf->type, table, leaf->imm * sizeof(void *));
+}
+
+LLVMValueRef hd_gang_value(HdGang *g, HdNode *node, unsigned part) {
+    switch (node->op) {
+    case HD_OP_CONSTANT: return node->ref;
+    case HD_OP_UNDEF: return LLVMConstNull(node->type);
+    case HD_OP_THREAD: return LLVMBuildNUWAdd(g->builder, g->first, hd_gang_i32(g, part * g->width), "");
+    case HD_OP_ARGUMENTS: return g->arguments;
+    case HD_OP_SHARED: return g->shared;
+    case HD_OP_SCRATCH: return g->scratch;
+    case HD_OP_SREG:
+        if (node->imm <= HD_SREG_BLOCK_Z) return g->block_index[node->imm - HD_SREG_BLOCK_X];
+        /* fall through */
+    case HD_OP_ARGUMENT:
+    case HD_OP_VARIABLE:
+        if (!node->values[0]) node->values[0] = load_leaf(g, node);
+        return node->values[0];
+    default: return node->values[hd_is_uniform(node) ? 0 : part];
+    }
+}
+
+LLVMValueRef hd_gang_vector(HdGang *g, HdNode *node, unsigned part) {
+    LLVMValueRef value = hd_gang_value(g, node, part);
+    if (g->width == 1 || !hd_is_linear(node)) return value;
+    return hd_gang_advance(g, hd_gang_splat(g, value, g->width), node->shape.stride,
+                           hd_gang_sequence(g->kernel->i32, g->width, 0, 1));
+}
+
+LLVMValueRef hd_gang_value_like(HdGang *g, HdNode *node, unsigned part, const HdNode *like) {
+    return hd_is_linear(like) ? hd_gang_value(g, node, part) : hd_gang_vector(g, node, part);
+}
+
+LLVMValueRef hd_gang_lane(HdGang *g, HdNode *node, unsigned part, LLVMValueRef lane) {
+    LLVMValueRef value = hd_gang_value(g, node, part);
+    if (g->width == 1) return value;
+    if (hd_is_linear(node)) return hd_gang_advance(g, value, node->shape.stride, lane);
+    return LLVMBuildExtractElement(g->builder, value, lane, "");
+}
+
+void hd_gang_define(HdGang *g, HdNode *node, unsigned part, LLVMValueRef vector) {
+    bool shrinks = g->width > 1 && hd_is_linear(node);
+    node->values[part] =
+        shrinks ? LLVMBuildExtractElement(g->builder, vector, hd_gang_i32(g, 0), "") : vector;
+}
+
+/* ---- Masks ---- */
+
+LLVMValueRef hd_gang_mask(const HdGang *g, unsigned part) {
+    return g->mask.of[part] ? g->mask.of[part] : LLVMConstAllOnes(hd_gang_vector_type(g, g->kernel->i1));
+}
+
+/* A select and not an and, which would let an idle lane's poison through. */
+LLVMValueRef hd_gang_restrict(HdGang *g, unsigned part, LLVMValueRef condition) {
+    if (!g->mask.of[part]) return condition;
+    return LLVMBuildSelect(g->builder, g->mask.of[part], condition, LLVMConstNull(LLVMTypeOf(condition)), "");
+}
+
+static LLVMValueRef as_integer(HdGang *g, LLVMValueRef mask) {
+    if (!is_vector(LLVMTypeOf(mask))) return mask;
+    return LLVMBuildBitCast(g->builder, mask,
+                            LLVMIntTypeInContext(g->context, LLVMGetVectorSize(LLVMTypeOf(mask))), "");
+}
+
+LLVMValueRef hd_gang_bits(HdGang *g, LLVMValueRef mask) {
+    return LLVMBuildZExtOrBitCast(g->builder, as_integer(g, mask), g->kernel->i32, "");
+}
+
+static LLVMValueRef combine(HdGang *g, LLVMOpcode opcode, const LLVMValueRef *masks, unsigned count) {
+    if (count == 1) return masks[0];
+    LLVMValueRef low = combine(g, opcode, masks, count / 2);
+    return LLVMBuildBinOp(g->builder, opcode, low, combine(g, opcode, masks + count / 2, count - count / 2),
+                          "");
+}
+
+LLVMValueRef hd_gang_any(HdGang *g, const LLVMValueRef *masks, unsigned count) {
+    return LLVMBuildIsNotNull(g->builder, as_integer(g, combine(g, LLVMOr, masks, count)), "");
+}
+
+LLVMValueRef hd_gang_all(HdGang *g, const LLVMValueRef *masks, unsigned count) {
+    LLVMValueRef bits = as_integer(g, combine(g, LLVMAnd, masks, count));
+    return LLVMBuildICmp(g->builder, LLVMIntEQ, bits, LLVMConstAllOnes(LLVMTypeOf(bits)), "");
+}
+
+LLVMValueRef hd_gang_part_is_active(HdGang *g, unsigned part) {
+    return g->mask.of[part] && g->parts > 1 ? hd_gang_any(g, &g->mask.of[part], 1) : NULL;
+}
+
+LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, LLVMValueRef fresh, LLVMValueRef old) {
+    LLVMValueRef active = is_vector(LLVMTypeOf(fresh)) ? g->mask.of[part] : hd_gang_part_is_active(g, part);
+    return active ? LLVMBuildSelect(g->builder, active, fresh, old, "") : fresh;
+}
+
+/* ---- Variables and control flow ---- */
+
+LLVMValueRef hd_gang_variable(HdGang *g, LLVMValueRef first) {
+    LLVMValueRef variable = LLVMBuildAlloca(g->at_entry, LLVMTypeOf(first), "");
+    hd_gang_write(g, variable, first);
+    return variable;
+}
+
+LLVMValueRef hd_gang_read(HdGang *g, LLVMValueRef variable) {
+    return LLVMBuildLoad2(g->builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
+void hd_gang_write(HdGang *g, LLVMValueRef variable, LLVMValueRef value) {
+    LLVMBuildStore(g->builder, value, variable);
+}
+
+static LLVMValueRef field_address(LLVMBuilderRef builder, LLVMValueRef object, size_t offset) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(object));
+    LLVMValueRef index = LLVMConstInt(LLVMInt64TypeInContext(context), offset, false);
+    return LLVMBuildInBoundsGEP2(builder, LLVMInt8TypeInContext(context), object, &index, 1, "");
+}
+
+LLVMValueRef hd_gang_load_field(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef object,
+                                size_t offset) {
+    LLVMValueRef load = LLVMBuildLoad2(builder, type, field_address(builder, object, offset), "");
+    LLVMSetAlignment(load, 1);
+    return load;
+}
+
+void hd_gang_store_field(HdGang *g, LLVMValueRef object, size_t offset, LLVMValueRef value) {
+    LLVMBuildStore(g->builder, value, field_address(g->builder, object, offset));
+}
+
+static LLVMBasicBlockRef new_block(HdGang *g) {
+    return LLVMAppendBasicBlockInContext(g->context, LLVMGetBasicBlockParent(LLVMGetInsertBlock(g->builder)),
+                                         "");
+}
+
+static void continue_in(HdGang *g, LLVMBasicBlockRef block) {
+    LLVMMoveBasicBlockAfter(block, LLVMGetInsertBlock(g->builder));
+    LLVMPositionBuilderAtEnd(g->builder, block);
+}
+
+HdBranch hd_gang_if(HdGang *g, LLVMValueRef condition) {
+    if (!condition) return (HdBranch){0};
+    LLVMBasicBlockRef then = new_block(g), end = new_block(g);
+    HdBranch branch = {LLVMBuildCondBr(g->builder, condition, then, end), end};
+    continue_in(g, then);
+    return branch;
+}
+
+void hd_gang_expect(HdGang *g, HdBranch branch) {
+    if (!branch.instruction) return;
+    LLVMMetadataRef weights[] = {
+        LLVMMDStringInContext2(g->context, "branch_weights", strlen("branch_weights")),
+        LLVMValueAsMetadata(hd_gang_i32(g, 200)), LLVMValueAsMetadata(hd_gang_i32(g, 1))};
+    LLVMSetMetadata(
+        branch.instruction, LLVMGetMDKindIDInContext(g->context, "prof", strlen("prof")),
+        LLVMMetadataAsValue(g->context, LLVMMDNodeInContext2(g->context, weights, HD_COUNT(weights))));
+}
+
+void hd_gang_else(HdGang *g, HdBranch branch) {
+    LLVMBasicBlockRef otherwise = new_block(g);
+    LLVMSetSuccessor(branch.instruction, 1, otherwise);
+    LLVMBuildBr(g->builder, branch.end);
+    continue_in(g, otherwise);
+}
+
+void hd_gang_end_if(HdGang *g, HdBranch branch) {
+    if (!branch.instruction) return;
+    LLVMBuildBr(g->builder, branch.end);
+    continue_in(g, branch.end);
+}
+
+LLVMBasicBlockRef hd_gang_do(HdGang *g) {
+    LLVMBasicBlockRef start = new_block(g);
+    LLVMBuildBr(g->builder, start);
+    continue_in(g, start);
+    return start;
+}
+
+void hd_gang_while(HdGang *g, LLVMBasicBlockRef start, LLVMValueRef condition) {
+    LLVMBasicBlockRef end = new_block(g);
+    LLVMBuildCondBr(g->builder, condition, start, end);
+    continue_in(g, end);
+}
+
+void hd_gang_each_lane(HdGang *g, LLVMValueRef bits, unsigned count, HdLaneAction *action, void *context) {
+    if (!bits) {
+        for (unsigned lane = 0; lane < count; lane++) action(g, hd_gang_i32(g, lane), context);
+        return;
+    }
+    LLVMValueRef left = hd_gang_variable(g, bits);
+    HdBranch some = hd_gang_if(g, LLVMBuildIsNotNull(g->builder, bits, ""));
+    LLVMBasicBlockRef start = hd_gang_do(g);
+    bits = hd_gang_read(g, left);
+    action(g, hd_gang_builtin(g, "llvm.cttz", (LLVMValueRef[]){bits, LLVMConstAllOnes(g->kernel->i1)}),
+           context);
+    bits = LLVMBuildAnd(g->builder, bits, LLVMBuildSub(g->builder, bits, hd_gang_i32(g, 1), ""), "");
+    hd_gang_write(g, left, bits);
+    hd_gang_while(g, start, LLVMBuildIsNotNull(g->builder, bits, ""));
+    hd_gang_end_if(g, some);
+}
+
+void hd_gang_each_active_lane(HdGang *g, unsigned part, HdLaneAction *action, void *context) {
+    hd_gang_each_lane(g, g->width == 1 ? NULL : hd_gang_bits(g, hd_gang_mask(g, part)), 1, action, context);
+}
+
+void hd_gang_write_lane(HdGang *g, LLVMValueRef variable, LLVMValueRef lane, LLVMValueRef value) {
+    if (g->width > 1) value = LLVMBuildInsertElement(g->builder, hd_gang_read(g, variable), value, lane, "");
+    hd_gang_write(g, variable, value);
+}

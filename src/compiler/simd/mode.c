@@ -1,0 +1,130 @@
+/* Decides how a kernel's threads may share a processor, from the ways they wait for each other.
+ *
+ * Whole blocks in lock step are the fastest, and right as long as threads meet only at the same barrier.
+ * Warps need fibers of their own when one may wait for another: in a polling loop, at a grid sync, or at
+ * different barriers. Threads need them when a lane may wait for a lane of its own warp that is masked off,
+ * and then the kernel is refused here. Shapes are those of whole warps. */
+#include "compiler/simd/passes.h"
+
+static bool is_barrier(const HdNode *node) {
+    return node->op == HD_OP_BARRIER || node->op == HD_OP_GRID_SYNC;
+}
+
+static bool meets_whole_warp(const HdNode *node) {
+    return hd_class(node) == HD_WARP && node->arg_count && hd_equals(node->args[0], -1);
+}
+
+/* Whether another thread could be polling what this writes. */
+static bool signals(const HdNode *node) {
+    return node->op == HD_OP_ATOMIC || node->op == HD_OP_CALL ||
+           (node->op == HD_OP_STORE && node->is_volatile);
+}
+
+/* ---- Polling ---- */
+
+typedef bool Question(HdNode *node, HdNode *loop);
+
+static bool search(HdNode *node, HdNode *loop, Question *question, unsigned seen) {
+    if (node->mark == seen || !hd_is_inside(node, loop)) return false;
+    node->mark = seen;
+    if (question(node, loop)) return true;
+    if (hd_class(node) == HD_PHI && node->op != HD_OP_CARRY && search(hd_parent(node), loop, question, seen))
+        return true;
+    for (unsigned i = 0; i < node->arg_count; i++)
+        if (search(hd_arg(node, i), loop, question, seen)) return true;
+    return false;
+}
+
+/* Whether a value is stepped by the loop, so that each iteration has a new one. */
+static bool advances(HdNode *node, HdNode *loop, unsigned depth) {
+    if (node->op == HD_OP_CARRY && hd_parent(node) == loop) return true;
+    if (!depth || hd_class(node) != HD_PURE || !hd_is_inside(node, loop)) return false;
+    for (unsigned i = 0; i < node->arg_count; i++)
+        if (advances(hd_arg(node, i), loop, depth - 1)) return true;
+    return false;
+}
+
+static bool is_only_atomic_at_address(HdNode *atomic, HdNode *loop) {
+    HD_EACH_BELOW(other, loop)
+    if (other != atomic && other->op == HD_OP_ATOMIC && hd_arg(other, 0) == hd_arg(atomic, 0)) return false;
+    return true;
+}
+
+/* Whether the loop can go round unchanged until another thread writes what this node reads. Not so a probe of
+ * a hash table, which moves on; a compare-and-swap that retries with what it saw; or a draw from a counter.
+ */
+static bool polls(HdNode *node, HdNode *loop) {
+    enum { DEPTH = 6 };
+    if (node->op != HD_OP_ATOMIC && !(node->op == HD_OP_LOAD && node->is_volatile)) return false;
+    if (node->op == HD_OP_LOAD) return true;
+    if (advances(hd_arg(node, 0), loop, DEPTH)) return false;
+    if (node->imm == HD_ATOMIC_CAS) return !advances(hd_arg(node, 2), loop, DEPTH);
+    bool counts = node->imm == HD_ATOMIC_ADD || node->imm == HD_ATOMIC_INC || node->imm == HD_ATOMIC_DEC;
+    return !counts || hd_equals(hd_arg(node, 1), 0) || !is_only_atomic_at_address(node, loop);
+}
+
+static bool is_divergent(HdNode *control) { return !hd_is_same_in_vector(hd_arg(control, 0)); }
+
+typedef enum { GOES_ON, BLOCKS, SIGNALS } Outcome;
+
+/* What a lane would do first if it ran on alone from here to the end of the list. */
+static Outcome run_ahead(const HdNode *node) {
+    for (; node; node = node->next) {
+        if (is_barrier(node) || meets_whole_warp(node)) return BLOCKS;
+        if (hd_node_has(node, signals)) return SIGNALS;
+    }
+    return GOES_ON;
+}
+
+/* Lanes that are masked off while the loop spins stand just after a divergent ancestor, or at its else arm.
+ * The loop may hang if one of them had a signal to give before it would have to wait for the others anyway.
+ */
+static bool parks_a_signaller(HdNode *loop) {
+    bool parked = is_divergent(loop);
+    for (HdNode *node = loop, *parent; (parent = hd_parent(node)); node = parent) {
+        Outcome outcome = parked ? run_ahead(node->next) : GOES_ON;
+        if (outcome == SIGNALS) return true;
+        if (outcome == BLOCKS) parked = false;
+        if (parent->op == HD_OP_LOOP && parked && run_ahead(hd_body(parent)->first) == SIGNALS) return true;
+        if (!is_divergent(parent)) continue;
+        parked = true;
+        if (parent->op == HD_OP_IF && node->list == &parent->lists[HD_THEN] &&
+            run_ahead(parent->lists[HD_ELSE].first) == SIGNALS)
+            return true;
+    }
+    return false;
+}
+
+static void examine_loop(HdKernelIr *kernel, HdNode *loop) {
+    if (!search(hd_arg(loop, 0), loop, polls, hd_new_mark(kernel))) return;
+    if (parks_a_signaller(loop)) kernel->refusal = "a lane may wait for another lane of its warp";
+    kernel->mode = HD_RUN_WARPS;
+    HdCursor at = hd_at_end(kernel, hd_body(loop));
+    HdNode *stalled = HD_BUILD(at, HD_OP_IF, NULL, hd_arg(loop, 0));
+    hd_build_bare(hd_at_end(kernel, &stalled->lists[HD_THEN]), HD_OP_YIELD, NULL);
+}
+
+/* ---- Meeting in different places ---- */
+
+static bool both_arms_have(const HdNode *branch, HdNodeTest *test) {
+    return hd_list_has(&branch->lists[HD_THEN], test) && hd_list_has(&branch->lists[HD_ELSE], test);
+}
+
+static void examine_if(HdKernelIr *kernel, HdNode *branch) {
+    if (hd_is_uniform(hd_arg(branch, 0))) return;
+    if (both_arms_have(branch, is_barrier)) {
+        kernel->mode = HD_RUN_WARPS;
+        if (is_divergent(branch)) kernel->refusal = "the lanes of a warp may wait at different barriers";
+    }
+    if (is_divergent(branch) && both_arms_have(branch, meets_whole_warp))
+        kernel->refusal = "the lanes of a warp may meet in different branches";
+}
+
+void hd_choose_mode(HdKernelIr *kernel) {
+    kernel->mode = HD_RUN_BLOCKS;
+    HD_EACH_BELOW(node, kernel->root) {
+        if (node->op == HD_OP_GRID_SYNC) kernel->mode = HD_RUN_WARPS;
+        if (node->op == HD_OP_LOOP) examine_loop(kernel, node);
+        if (node->op == HD_OP_IF) examine_if(kernel, node);
+    }
+}

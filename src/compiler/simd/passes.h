@@ -1,0 +1,47 @@
+/* The steps of the SIMD compiler, in the order they run. simd.c says why they run in that order. */
+#pragma once
+
+#include "compiler/simd/ir.h"
+
+/* On LLVM's IR: specialises, inlines and canonicalises. Returns why the kernel cannot be SIMD code, or NULL.
+ */
+const char *hd_prepare_kernel(HdArena *arena, LLVMValueRef function, const HdSimdTarget *target);
+
+/* The layout in which vectors and warps are the threads that CUDA says they are. */
+HdLayout hd_layout_of_warps(const HdSimdTarget *target);
+/* The fastest layout for a kernel that never looks at its warp. */
+HdLayout hd_layout_of_rows(const HdSimdTarget *target);
+/* Computes a special register from the thread's number. */
+HdNode *hd_layout_build_sreg(HdCursor at, HdSreg sreg);
+/* The thread's place in the block, not counting padding. */
+HdNode *hd_layout_build_rank(HdCursor at);
+/* Whether this thread number is a thread and not padding; NULL if all are. */
+HdNode *hd_layout_build_presence(HdCursor at);
+
+/* Builds the tree for a prepared function in kernel->layout, or sets kernel->refusal. */
+void hd_import_kernel(HdKernelIr *kernel, LLVMValueRef function);
+
+/* Turns small ifs into selects, and removes what is not needed. Sets `used`; invalidates shapes. */
+void hd_simplify(HdKernelIr *kernel);
+void hd_find_shapes(HdKernelIr *kernel);
+void hd_find_shapes_at_width(HdKernelIr *kernel, unsigned width);
+
+/* Each of the rest needs shapes and invalidates them. */
+
+/* Sets kernel->mode from how the threads wait for each other, or kernel->refusal. Needs warp-wide shapes. */
+void hd_choose_mode(HdKernelIr *kernel);
+/* Moves extensions below the arithmetic that cannot wrap, so that more addresses are linear. */
+void hd_widen_indices(HdKernelIr *kernel);
+/* Sets `outer` on the ifs and loops that must, or had better, run outside the loop over threads. */
+void hd_choose_order(HdKernelIr *kernel);
+/* Gives each LOCAL its place in scratch memory. */
+void hd_place_locals(HdKernelIr *kernel);
+/* Wraps all code that is not uniform in regions, and carries values between them. */
+void hd_form_regions(HdKernelIr *kernel);
+/* Gives a group to each load and store whose lanes lie close together. Keeps shapes valid. */
+void hd_group_accesses(HdKernelIr *kernel);
+/* Chooses each region's width, parts and bound, and the ifs to version. Keeps shapes valid. */
+void hd_plan_regions(HdKernelIr *kernel);
+
+/* Adds the kernel's entry function to the module. */
+LLVMValueRef hd_emit_kernel(HdKernelIr *kernel);

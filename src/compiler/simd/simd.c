@@ -1,0 +1,114 @@
+/* The SIMD compiler's pipeline. docs/architecture.md tells what each step is for. */
+#include "base/text.h"
+#include "compiler/lower/lower.h"
+#include "compiler/simd/passes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    void (*run)(HdKernelIr *kernel);
+} Pass;
+
+static const Pass passes[] = {
+    {"widen", hd_widen_indices}, /* before anything judges addresses */
+    {"order", hd_choose_order},  /* before locals, which take less room in a kernel of one region */
+    {"locals", hd_place_locals}, /* before regions, so that their addresses are recomputed and not spilled */
+    {"regions", hd_form_regions},
+};
+
+/* Variables become phis first. The rest hoists what the gangs share and strips the masks that proved
+ * constant. */
+static const char cleanup[] =
+    "always-inline,globaldce,function("
+    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(licm<allowspeculation>),loop(indvars,loop-deletion,loop-unroll-full),"
+    "instcombine<no-verify-fixpoint>,early-cse<memssa>,adce,simplifycfg)";
+
+/* HEDDLE_SIMD_DUMP, a switch for contributors, names the steps after which to print the tree, or is "all". */
+static void finish_step(HdKernelIr *kernel, const char *name) {
+    hd_verify_kernel(kernel, name);
+    const char *wanted = getenv("HEDDLE_SIMD_DUMP");
+    if (!wanted || (!strstr(wanted, name) && !hd_equal(wanted, "all"))) return;
+    fprintf(stderr, "after %s:\n", name);
+    hd_dump_kernel(kernel, stderr);
+}
+
+static bool import(HdKernelIr *kernel, LLVMValueRef function, HdLayout layout) {
+    hd_kernel_ir_init(kernel, kernel->arena, LLVMGetGlobalParent(function), kernel->target);
+    kernel->layout = layout;
+    hd_import_kernel(kernel, function);
+    if (!kernel->refusal) hd_simplify(kernel);
+    return !kernel->refusal;
+}
+
+/* The mode must be judged on real warps. A kernel that turns out not to need them starts again without. */
+static bool import_in_best_layout(HdKernelIr *kernel, LLVMValueRef function) {
+    HdLayout warps = hd_layout_of_warps(kernel->target), rows = hd_layout_of_rows(kernel->target);
+    if (!import(kernel, function, warps)) return false;
+    hd_find_shapes_at_width(kernel, HD_WARP_SIZE);
+    hd_choose_mode(kernel);
+    if (kernel->refusal) return false;
+    bool needs_warps = kernel->mode == HD_RUN_WARPS || hd_node_has(kernel->root, hd_needs_lock_step);
+    return needs_warps || memcmp(&warps, &rows, sizeof rows) == 0 || import(kernel, function, rows);
+}
+
+static const char *explain(HdKernelIr *kernel) {
+    unsigned regions = 0, scalar = 0, parts = 1, calls = 0;
+    HD_EACH_BELOW(node, kernel->root) {
+        regions += node->op == HD_OP_REGION;
+        scalar += node->op == HD_OP_REGION && node->width < kernel->layout.width;
+        calls += node->op == HD_OP_CALL;
+        parts = HD_MAX(parts, node->parts);
+    }
+    HdText text = {0};
+    hd_text_format(&text, "simd %u %s", kernel->layout.width, kernel->layout.width == 1 ? "lane" : "lanes");
+    if (parts > 1) hd_text_format(&text, ", up to %u vectors at a time", parts);
+    if (kernel->mode == HD_RUN_WARPS) hd_text_format(&text, ", a fiber for each warp");
+    if (regions > 1) hd_text_format(&text, ", %u regions", regions);
+    if (scalar) hd_text_format(&text, ", %u scalar for scattered accesses", scalar);
+    if (calls) hd_text_format(&text, ", %u %s lane by lane", calls, calls == 1 ? "call" : "calls");
+    const char *explanation = hd_arena_format(kernel->arena, "%s", hd_text_string(&text));
+    hd_text_free(&text);
+    return explanation;
+}
+
+/* The tree does not refer to the function that it came from, so only the functions that it calls remain. */
+static LLVMValueRef emit(HdKernelIr *kernel, LLVMValueRef function) {
+    const char *name = hd_arena_format(kernel->arena, "%s", hd_llvm_name(function));
+    LLVMDeleteFunction(function);
+    hd_lower_threads(kernel->module);
+    LLVMValueRef entry = hd_emit_kernel(kernel);
+    LLVMSetValueName2(entry, name, strlen(name));
+    HD_EACH_FUNCTION (other, kernel->module)
+        if (other != entry && !LLVMIsDeclaration(other)) LLVMSetLinkage(other, LLVMInternalLinkage);
+    hd_llvm_verify(kernel->module, "SIMD emission");
+    hd_llvm_run_passes(kernel->module, kernel->target->machine, cleanup);
+    return entry;
+}
+
+bool hd_simd_compile(HdArena *arena, LLVMValueRef function, const HdSimdTarget *target, HdSimdCode *out) {
+    HdKernelIr kernel = {
+        .arena = arena, .target = target, .refusal = hd_prepare_kernel(arena, function, target)};
+    if (kernel.refusal || !import_in_best_layout(&kernel, function)) {
+        out->explanation = kernel.refusal;
+        return false;
+    }
+    hd_find_shapes(&kernel);
+    finish_step(&kernel, "import");
+    for (size_t i = 0; i < HD_COUNT(passes); i++) {
+        passes[i].run(&kernel);
+        hd_simplify(&kernel);
+        hd_find_shapes(&kernel);
+        finish_step(&kernel, passes[i].name);
+    }
+    hd_group_accesses(&kernel);
+    hd_plan_regions(&kernel);
+    finish_step(&kernel, "plan");
+
+    *out = (HdSimdCode){
+        .mode = kernel.mode, .scratch_bytes = kernel.scratch_bytes, .explanation = explain(&kernel)};
+    out->entry = emit(&kernel, function);
+    return true;
+}

@@ -1,0 +1,143 @@
+/* Cleans up after the passes that rewrite the tree. Arithmetic is left to LLVM, which sees the code before
+ * and after; this is about the ifs, loops and phis. */
+#include "compiler/simd/passes.h"
+
+/* Running this many operations for nothing costs no more than testing a mask and mispredicting now and then.
+ */
+enum { MAX_SPECULATED_NODES = 12, MAX_HOISTED_DEPTH = 3 };
+
+static bool is_cheap(const HdNode *node) {
+    bool divides = (node->op >= HD_OP_UDIV && node->op <= HD_OP_SREM) || node->op == HD_OP_FDIV ||
+                   node->op == HD_OP_FREM;
+    return hd_class(node) == HD_PURE && !divides;
+}
+
+static void move_list(HdCursor at, HdList *list) {
+    HD_EACH_NODE (node, list) hd_insert(at, node);
+}
+
+static bool can_speculate(HdNode *branch) {
+    unsigned count = 0;
+    for (unsigned arm = HD_THEN; arm <= HD_ELSE; arm++)
+        HD_EACH_NODE (node, &branch->lists[arm])
+            if (!is_cheap(node) || ++count > MAX_SPECULATED_NODES) return false;
+    return true;
+}
+
+static bool can_hoist(HdNode *node, const HdNode *branch, unsigned depth) {
+    if (!hd_is_inside(node, branch)) return true;
+    if (!is_cheap(node) || depth == MAX_HOISTED_DEPTH) return false;
+    for (unsigned i = 0; i < node->arg_count; i++)
+        if (!can_hoist(hd_arg(node, i), branch, depth + 1)) return false;
+    return true;
+}
+
+static void hoist(HdKernelIr *kernel, HdNode *node, HdNode *branch) {
+    if (!hd_is_inside(node, branch)) return;
+    for (unsigned i = 0; i < node->arg_count; i++) hoist(kernel, hd_arg(node, i), branch);
+    hd_insert(hd_before(kernel, branch), node);
+}
+
+/* A counter that steps in one arm and is dead in the other stays uniform if its step moves out of the if. */
+static void simplify_merge(HdKernelIr *kernel, HdNode *merge, HdNode *branch) {
+    HdNode *a = hd_arg(merge, HD_THEN), *b = hd_arg(merge, HD_ELSE);
+    HdNode *defined = a->op == HD_OP_UNDEF ? b : b->op == HD_OP_UNDEF ? a : NULL;
+    if (defined && can_hoist(defined, branch, 0)) hoist(kernel, defined, branch);
+    if (!hd_is_inside(a, branch) && !hd_is_inside(b, branch))
+        hd_replace(merge, hd_build_merge(kernel, branch, a, b));
+}
+
+static unsigned list_size(const HdList *list) {
+    unsigned size = 0;
+    HD_EACH_NODE (node, list)
+        for (const HdNode *below = node; below; below = hd_following(below, node)) size++;
+    return size;
+}
+
+/* Later passes favour the then arm, so it should be the one with the work in it. */
+static void swap_arms(HdKernelIr *kernel, HdNode *branch) {
+    HdList former_then = {.owner = branch};
+    move_list(hd_at_end(kernel, &former_then), &branch->lists[HD_THEN]);
+    move_list(hd_at_end(kernel, &branch->lists[HD_THEN]), &branch->lists[HD_ELSE]);
+    move_list(hd_at_end(kernel, &branch->lists[HD_ELSE]), &former_then);
+    branch->args[0] = hd_build_not(hd_before(kernel, branch), hd_arg(branch, 0));
+    HD_EACH_NODE (merge, &branch->lists[HD_PHIS]) {
+        HdNode *then_value = merge->args[HD_THEN];
+        merge->args[HD_THEN] = merge->args[HD_ELSE];
+        merge->args[HD_ELSE] = then_value;
+    }
+}
+
+static void simplify_if(HdKernelIr *kernel, HdNode *branch) {
+    int64_t known;
+    if (hd_is_integer(hd_arg(branch, 0), &known)) {
+        unsigned arm = known ? HD_THEN : HD_ELSE;
+        move_list(hd_before(kernel, branch), &branch->lists[arm]);
+        HD_EACH_NODE (merge, &branch->lists[HD_PHIS]) hd_replace(merge, hd_arg(merge, arm));
+        hd_remove(branch);
+        return;
+    }
+    if (can_speculate(branch))
+        for (unsigned arm = HD_THEN; arm <= HD_ELSE; arm++)
+            move_list(hd_before(kernel, branch), &branch->lists[arm]);
+    HD_EACH_NODE (merge, &branch->lists[HD_PHIS]) simplify_merge(kernel, merge, branch);
+    if (branch->lists[HD_ELSE].first &&
+        4 * list_size(&branch->lists[HD_THEN]) < list_size(&branch->lists[HD_ELSE]))
+        swap_arms(kernel, branch);
+}
+
+static void simplify_loop(HdNode *loop) {
+    HD_EACH_NODE (carry, &loop->lists[HD_CARRIES]) {
+        HdNode *first = hd_arg(carry, 0), *next = hd_arg(carry, 1);
+        if (next == carry || next == first || next->op == HD_OP_UNDEF) hd_replace(carry, first);
+    }
+    HD_EACH_NODE (result, &loop->lists[HD_PHIS])
+        if (!hd_is_inside(hd_arg(result, 0), loop)) hd_replace(result, hd_arg(result, 0));
+}
+
+static void simplify_list(HdKernelIr *kernel, HdList *list) {
+    HD_EACH_NODE (node, list) {
+        if (hd_class(node) != HD_CONTROL) continue;
+        simplify_list(kernel, &node->lists[0]);
+        simplify_list(kernel, &node->lists[1]);
+        if (node->op == HD_OP_IF) simplify_if(kernel, node);
+        if (node->op == HD_OP_LOOP) simplify_loop(node);
+    }
+}
+
+/* A node is needed if it has an effect, or a needed node uses it or lies inside it. */
+static unsigned mark_needed(HdKernelIr *kernel) {
+    unsigned needed = hd_new_mark(kernel);
+    HD_VECTOR(HdNode *) work = {0};
+    HD_EACH_BELOW(node, kernel->root) {
+        node->used = false;
+        if (hd_has_effect(node)) HD_PUSH(kernel->arena, &work, node);
+    }
+    while (work.count) {
+        HdNode *node = work.items[--work.count];
+        if (node->mark == needed) continue;
+        node->mark = needed;
+        if (hd_parent(node)) HD_PUSH(kernel->arena, &work, hd_parent(node));
+        for (unsigned i = 0; i < node->arg_count; i++) {
+            hd_arg(node, i)->used = true;
+            HD_PUSH(kernel->arena, &work, hd_arg(node, i));
+        }
+    }
+    return needed;
+}
+
+/* A call keeps all its outputs, because their position says which they are. */
+static void sweep(HdNode *owner, unsigned needed) {
+    for (unsigned i = 0; i < HD_LIST_COUNT; i++) {
+        HD_EACH_NODE (node, &owner->lists[i]) {
+            if (node->mark != needed) hd_remove(node);
+            else if (hd_class(node) == HD_CONTROL) sweep(node, needed);
+        }
+    }
+}
+
+void hd_simplify(HdKernelIr *kernel) {
+    sweep(kernel->root, mark_needed(kernel));
+    simplify_list(kernel, hd_body(kernel->root));
+    sweep(kernel->root, mark_needed(kernel));
+}
