@@ -14,7 +14,7 @@ endfunction()
 toolkit_link(bin/nvcc bin/heddle-cc)
 toolkit_link(include include)
 toolkit_link(lib ${HEDDLE_TOOLKIT_FOLDER}/lib64)
-foreach(name IN ITEMS libheddle.so libheddle.so.0 libnvToolsExt.so libcuda.so stubs/libcuda.so)
+foreach(name IN ITEMS libheddle.so libheddle.so.1 libnvToolsExt.so libcuda.so stubs/libcuda.so)
   toolkit_link(lib64/${name} lib/libheddle.so)
 endforeach()
 

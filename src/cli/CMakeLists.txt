@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(heddle-cli ${sources})
+set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle BUILD_RPATH_USE_ORIGIN ON)
+target_include_directories(heddle-cli PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(heddle-cli PRIVATE HD_TOOLKIT_FOLDER="${HEDDLE_TOOLKIT_FOLDER}")
+target_link_libraries(heddle-cli PRIVATE hd_base heddle)
+add_dependencies(heddle-cli heddle-cc)

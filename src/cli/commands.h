@@ -1,0 +1,19 @@
+/* The commands of `heddle`. Each takes Heddle's root and the arguments after its name, which end with NULL,
+ * and returns the exit status. */
+#pragma once
+
+#include "base/arena.h"
+
+/* X(name, its arguments, what it does) */
+#define HD_CLI_COMMANDS(X) \
+    X(run, "[FLAG...] FILE.cu... [-- ARGUMENT...]", "build a CUDA program, unless it is cached, and run it") \
+    X(devices, "", "list the devices that programs see") \
+    X(exec, "COMMAND [ARGUMENT...]", "run make, cmake or any command with Heddle as its CUDA toolkit")
+
+#define AS_DECLARATION(name, arguments, summary) \
+    int hd_cli_##name(HdArena *arena, const char *root, char **argv);
+HD_CLI_COMMANDS(AS_DECLARATION)
+#undef AS_DECLARATION
+
+/* The status of a command that was given the wrong arguments. Its usage is then printed. */
+enum { HD_CLI_MISUSED = -1 };

@@ -1,0 +1,43 @@
+/* heddle exec: runs a command in an environment where Heddle is the CUDA toolkit. */
+#include "base/diagnostic.h"
+#include "cli/commands.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* What make, CMake, setuptools and their users look at. Each value follows the toolkit's path. */
+static const struct {
+    const char *name, *value;
+    const char *separator; /* before the old value; NULL to replace it */
+} variables[] = {
+    {"CUDA_HOME", "", NULL},         {"CUDA_PATH", "", NULL},
+    {"CUDA_ROOT", "", NULL},         {"CUDA_BIN_PATH", "", NULL},
+    {"CUDAToolkit_ROOT", "", NULL},  {"CUDACXX", "/bin/nvcc", NULL},
+    {"PATH", "/bin", ":"},           {"CPATH", "/include", ":"},
+    {"LIBRARY_PATH", "/lib64", ":"}, {"LD_LIBRARY_PATH", "/lib64", ":"},
+    {"LD_RUN_PATH", "/lib64", ":"},
+};
+
+static void prepend(HdArena *arena, const char *name, const char *value, const char *separator) {
+    const char *old = getenv(name);
+    setenv(name, separator && old && *old ? hd_arena_format(arena, "%s%s%s", value, separator, old) : value,
+           true);
+}
+
+int hd_cli_exec(HdArena *arena, const char *root, char **argv) {
+    if (argv[0] && strcmp(argv[0], "--") == 0) argv++;
+    if (!argv[0]) return HD_CLI_MISUSED;
+    const char *toolkit = hd_arena_format(arena, "%s/" HD_TOOLKIT_FOLDER, root);
+    for (size_t i = 0; i < HD_COUNT(variables); i++)
+        prepend(arena, variables[i].name, hd_arena_format(arena, "%s%s", toolkit, variables[i].value),
+                variables[i].separator);
+    /* CMake keeps these flags, so its programs find libheddle even if a plain `make` links them later. */
+    const char *quote = strchr(toolkit, ' ') ? "\"" : "";
+    prepend(arena, "LDFLAGS", hd_arena_format(arena, "-Wl,-rpath,%s%s/lib64%s", quote, toolkit, quote), " ");
+    execvp(argv[0], argv);
+    int error = errno;
+    hd_say("cannot run '%s': %s", argv[0], strerror(error));
+    return error == ENOENT ? 127 : 126;
+}
