@@ -2,6 +2,7 @@
 #ifndef HEDDLE_DIALECT_H
 #define HEDDLE_DIALECT_H
 
+#include <initializer_list>
 #include <stdio.h>
 
 namespace __heddle {
@@ -26,9 +27,10 @@ template <class Type> struct Same {
     typedef Type type;
 };
 
-template <class Element, size_t count>
-void fill(Element *array, size_t bytes, const typename Same<Element>::type (&values)[count]) {
-    for (size_t i = 0; i < bytes / sizeof *array; i++) array[i] = i < count ? values[i] : Element();
+template <class Element>
+void fill(Element *array, size_t bytes, std::initializer_list<typename Same<Element>::type> values) {
+    for (size_t i = 0; i < bytes / sizeof *array; i++)
+        array[i] = i < values.size() ? values.begin()[i] : Element();
 }
 
 } // namespace __heddle

@@ -32,6 +32,7 @@ static const struct {
     {"[-W" SIDE_OVERLOAD_WARNING "]", hd_repair_redeclaration},
     {"no function template matches function template specialization", hd_repair_specialization},
     {"does not refer to a function template", hd_repair_specialization},
+    {"reference to __host__ function '~", hd_repair_destructor},
     {"' in __host__ __device__ function", hd_repair_wrong_side_call},
     {"initialization is not supported for __shared__ variables", hd_repair_shared_object},
     {"cannot be 'extern'", hd_repair_extern_shared},

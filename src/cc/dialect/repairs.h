@@ -16,6 +16,7 @@ bool hd_fault_note(const HdFault *fault, const char *text, HdToken *out);
 
 /* sides.c */
 bool hd_repair_redeclaration(const HdFault *fault);
+bool hd_repair_destructor(const HdFault *fault);
 bool hd_repair_specialization(const HdFault *fault);
 bool hd_repair_wrong_side_call(const HdFault *fault);
 

@@ -78,6 +78,25 @@ bool hd_repair_redeclaration(const HdFault *fault) {
     return true;
 }
 
+/* A destructor's definition that names no side makes it a host function, and clang says so only at its uses.
+ */
+bool hd_repair_destructor(const HdFault *fault) {
+    HdToken declared;
+    if (!hd_fault_note(fault, "declared here", &declared) || !hd_token_is(declared, "~")) return false;
+    const char *name = hd_token_text(hd_token_step(declared, 1));
+    HD_EACH (file, &fault->dialect->files) {
+        for (HdToken token = {&(*file)->source, 0}; hd_token_exists(token); token.index++) {
+            if (!hd_token_is(token, "~") || !hd_token_is(hd_token_step(token, -1), "::") ||
+                !hd_token_is(hd_token_step(token, 1), name) || !is_definition(token) ||
+                sides_written(token) || hd_token_is(hd_token_step(start_of_name(token), -1), ")"))
+                continue;
+            add_sides(token, HOST | DEVICE);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool hd_repair_specialization(const HdFault *fault) {
     HdToken primary;
     if (!hd_fault_note(fault, "target attributes do not match", &primary)) return false;
