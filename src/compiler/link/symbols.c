@@ -50,7 +50,7 @@ static void mark_managed_variables(LLVMModuleRef module) {
         size_t length;
         if (LLVMIsAGlobalVariable(variable) && LLVMIsAConstantDataSequential(text) &&
             hd_equal(LLVMGetAsString(text, &length), "heddle.managed"))
-            hd_llvm_mark_managed(variable);
+            hd_llvm_set_mark(variable, HD_MARK_MANAGED, 1);
     }
 }
 

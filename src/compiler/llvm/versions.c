@@ -46,14 +46,15 @@ unsigned hd_llvm_mark(LLVMValueRef global, HdMark mark) {
     return annotation(global, spellings[mark].annotation);
 }
 
-void hd_llvm_mark_managed(LLVMValueRef variable) {
-    LLVMModuleRef module = LLVMGetGlobalParent(variable);
+/* Later releases turn an annotation into an attribute when they read bitcode. */
+void hd_llvm_set_mark(LLVMValueRef global, HdMark mark, unsigned value) {
+    LLVMModuleRef module = LLVMGetGlobalParent(global);
     LLVMContextRef context = LLVMGetModuleContext(module);
-    const char *key = spellings[HD_MARK_MANAGED].annotation;
+    const char *key = spellings[mark].annotation;
     LLVMMetadataRef parts[] = {
-        LLVMValueAsMetadata(variable),
+        LLVMValueAsMetadata(global),
         LLVMMDStringInContext2(context, key, strlen(key)),
-        LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), 1, false)),
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), value, false)),
     };
     LLVMMetadataRef node = LLVMMDNodeInContext2(context, parts, HD_COUNT(parts));
     LLVMAddNamedMetadataOperand(module, ANNOTATIONS, LLVMMetadataAsValue(context, node));

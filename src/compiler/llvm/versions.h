@@ -9,7 +9,7 @@ typedef enum { HD_MARK_KERNEL, HD_MARK_MAX_THREADS, HD_MARK_MIN_BLOCKS, HD_MARK_
 
 /* 0 when the function or variable does not have the mark. */
 unsigned hd_llvm_mark(LLVMValueRef global, HdMark mark);
-void hd_llvm_mark_managed(LLVMValueRef variable);
+void hd_llvm_set_mark(LLVMValueRef global, HdMark mark, unsigned value);
 
 /* The newest architecture that this LLVM knows, and that a GPU of architecture `arch` runs. */
 unsigned hd_llvm_known_arch(unsigned arch);
