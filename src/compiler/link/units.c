@@ -4,6 +4,7 @@
 #include "base/diagnostic.h"
 #include "base/file.h"
 #include "compiler/llvm/bitcode.h"
+#include "compiler/ptx/ptx.h"
 #include "compiler/llvm/ir.h"
 
 #include <llvm-c/Linker.h>
@@ -19,6 +20,17 @@ static bool read_file(HdArena *arena, const char *path, HdBytes *out) {
     return !error;
 }
 
+static bool lift_ptx(HdArena *arena, const char *path, HdBytes *content) {
+    LLVMContextRef context = hd_llvm_new_context();
+    LLVMModuleRef module = hd_ptx_lift_module(context, path, *content);
+    HdText bitcode = {0};
+    if (module) hd_llvm_write(module, &bitcode);
+    *content = (HdBytes){hd_arena_string(arena, hd_text_string(&bitcode), bitcode.size), bitcode.size};
+    hd_text_free(&bitcode);
+    LLVMContextDispose(context);
+    return content->size > 0;
+}
+
 bool hd_object_add_unit(HdArena *arena, HdObject *object, const char *request, uint32_t flags) {
     char *rest;
     HdImageUnit unit = {.arch = (uint32_t)strtoul(request, &rest, 10), .flags = flags};
@@ -29,6 +41,7 @@ bool hd_object_add_unit(HdArena *arena, HdObject *object, const char *request, u
         return false;
     }
     if (!read_file(arena, rest + 1, &unit.bitcode)) return false;
+    if (hd_ends_with(request, ".ptx") && !lift_ptx(arena, rest + 1, &unit.bitcode)) return false;
     HD_PUSH(arena, object, unit);
     return true;
 }

@@ -13,3 +13,7 @@ bool hd_ptx_lift_inline(LLVMModuleRef module);
 /* The same for a trial on a copy, when a program is built: a statement that only a GPU can run gets a
  * warning, and only a malformed one gets an error and makes the result false. The module is spoiled. */
 bool hd_ptx_check_inline(LLVMModuleRef module);
+
+/* Lifts the text of a .ptx file to device IR like clang's, for the link step. Returns NULL after an error
+ * that gives `name`, the line and a caret. */
+LLVMModuleRef hd_ptx_lift_module(LLVMContextRef context, const char *name, HdBytes text);
