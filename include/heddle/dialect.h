@@ -2,6 +2,8 @@
 #ifndef HEDDLE_DIALECT_H
 #define HEDDLE_DIALECT_H
 
+#include "device_runtime.h"
+
 #include <initializer_list>
 #include <stdio.h>
 

@@ -51,6 +51,9 @@
     X(ASSERT_FAIL,   assert_fail,   EFFECT, void,     (const char *condition, const char *file, unsigned line, const char *function)) \
     X(MALLOC,        malloc,        EFFECT, void *,   (unsigned long long bytes)) \
     X(FREE,          free,          EFFECT, void,     (void *memory)) \
+    /* Not on the GPU. Launches a child grid, given an HdChildLaunch and the address of each argument. */ \
+    X(LAUNCH,        launch,        EFFECT, void,     (const void *kernel, const void *launch, const void *arguments)) \
+    X(LAUNCH_ERROR,  launch_error,  EFFECT, int,      (int clear)) \
     \
     /* Never in an image: lowering for the CPU puts these where code named a parameter or a variable. */ \
     X(ARGUMENTS,     arguments,     PURE,   void *,   (void)) \
@@ -89,6 +92,12 @@ typedef enum {
 typedef enum { HD_SHUFFLE_INDEX, HD_SHUFFLE_UP, HD_SHUFFLE_DOWN, HD_SHUFFLE_XOR } HdShuffleMode;
 typedef enum { HD_RELAXED, HD_ACQUIRE, HD_RELEASE, HD_ACQ_REL, HD_SEQ_CST } HdOrder;
 typedef enum { HD_SCOPE_BLOCK, HD_SCOPE_DEVICE, HD_SCOPE_SYSTEM } HdScope;
+
+typedef struct {
+    unsigned grid[3], block[3];
+    unsigned long long shared_bytes;
+    int tail; /* it runs after the parent's other children */
+} HdChildLaunch;
 
 /* The numbers are the address spaces of device IR. */
 typedef enum {

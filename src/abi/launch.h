@@ -25,6 +25,9 @@ typedef struct {
     void (*trap)(HdThread *thread);
     void (*assert_fail)(HdThread *thread, const char *condition, const char *file, uint32_t line,
                         const char *function);
+    /* Operands as for the intrinsics. */
+    void (*launch)(HdThread *thread, const void *kernel, const void *launch, const void *arguments);
+    int (*launch_error)(HdThread *thread, int clear);
 
     /* Waits for the block's other fibers, and returns the sum of their votes. */
     uint32_t (*barrier)(HdThread *thread, uint32_t votes);

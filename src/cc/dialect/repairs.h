@@ -14,7 +14,13 @@ typedef struct {
 /* The token that the first note with this text points at. False if there is none in the user's files. */
 bool hd_fault_note(const HdFault *fault, const char *text, HdToken *out);
 
+/* launches.c */
+bool hd_repair_device_launch(const HdFault *fault);
+bool hd_repair_device_runtime_call(const HdFault *fault);
+
 /* sides.c */
+/* The first token of a name such as ns::Box<T>::~Box, from its last word. */
+HdToken hd_start_of_name(HdToken name);
 bool hd_repair_redeclaration(const HdFault *fault);
 bool hd_repair_destructor(const HdFault *fault);
 bool hd_repair_specialization(const HdFault *fault);

@@ -7,8 +7,7 @@
 
 enum { HOST = 1, DEVICE = 2, GLOBAL = 4 };
 
-/* The first token of a name such as ns::Box<T>::~Box, from its last word. */
-static HdToken start_of_name(HdToken name) {
+HdToken hd_start_of_name(HdToken name) {
     if (hd_token_is(hd_token_step(name, -1), "~ template")) name.index--;
     while (hd_token_is(hd_token_step(name, -1), "::")) {
         HdToken scope = hd_token_step(name, -2);
@@ -22,12 +21,12 @@ static HdToken start_of_name(HdToken name) {
 
 /* The first token of an expression such as a.b[i]->c, from its last word. */
 static HdToken start_of_callee(HdToken name) {
-    HdToken start = start_of_name(name);
+    HdToken start = hd_start_of_name(name);
     while (hd_token_is(hd_token_step(start, -1), ". ->")) {
         HdToken last = hd_token_step(start, -2);
         while (hd_token_is(last, ") ]")) last = hd_token_step(start = hd_token_partner(last), -1);
         if (!hd_token_is_word(last) || hd_token_is(last, "return else do")) break;
-        start = start_of_name(last);
+        start = hd_start_of_name(last);
     }
     return start;
 }
@@ -54,7 +53,7 @@ static void add_sides(HdToken name, unsigned sides) {
                                              [DEVICE] = " __attribute__((device)) ",
                                              [HOST | DEVICE] = " __attribute__((host, device)) "};
     if (sides)
-        hd_token_insert_before(start_of_name(name),
+        hd_token_insert_before(hd_start_of_name(name),
                                sides & GLOBAL ? " __attribute__((global)) " : attributes[sides]);
 }
 

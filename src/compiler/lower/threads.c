@@ -91,6 +91,8 @@ static LLVMValueRef lower_intrinsic(Threads *threads, HdIntrinsic intrinsic, LLV
     case HD_INTRINSIC_ASSERT_FAIL: return HOOK(assert_fail, NULL);
     case HD_INTRINSIC_MALLOC: return HOOK(allocate, NULL);
     case HD_INTRINSIC_FREE: return HOOK(release, NULL);
+    case HD_INTRINSIC_LAUNCH: return HOOK(launch, NULL);
+    case HD_INTRINSIC_LAUNCH_ERROR: return HOOK(launch_error, NULL);
 
     case HD_INTRINSIC_BARRIER: return HOOK(barrier, number(threads, 0));
     case HD_INTRINSIC_BARRIER_COUNT: {

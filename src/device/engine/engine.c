@@ -96,7 +96,8 @@ HdStatus hd_engine_prepare(HdLaunch *launch) {
     return variant->program.code ? cudaSuccess : cudaErrorNoKernelImageForDevice;
 }
 
-HdStatus hd_engine_run(const HdLaunch *launch) {
+/* Puts the grid's children at the front of `pending`. */
+static HdStatus run_grid(const HdLaunch *launch, HdChild **pending) {
     const HdModule *module = launch->kernel->module;
     HdGrid grid = {
         .program = (HdProgram *)launch->code,
@@ -105,10 +106,33 @@ HdStatus hd_engine_run(const HdLaunch *launch) {
                   .arguments = launch->arguments,
                   .variables = module->variables},
         .cooperative = launch->cooperative,
+        .children = {.image = module->image, .lock = PTHREAD_MUTEX_INITIALIZER},
     };
     memcpy(grid.block.size, launch->block, sizeof launch->block);
     memcpy(grid.block.grid, launch->grid, sizeof launch->grid);
-    return hd_grid_run(&grid);
+    HdStatus status = hd_grid_run(&grid);
+    *pending = hd_children_finish(&grid.children, *pending);
+    return status;
+}
+
+static HdStatus run_child(HdModule *module, const HdChild *child, HdChild **pending) {
+    HdLaunch launch = {.kernel = &module->kernels[child->kernel],
+                       .dynamic_shared_bytes = (uint32_t)child->launch.shared_bytes,
+                       .arguments = child->arguments};
+    memcpy(launch.grid, child->launch.grid, sizeof launch.grid);
+    memcpy(launch.block, child->launch.block, sizeof launch.block);
+    HdStatus status = hd_engine_prepare(&launch);
+    return status == cudaSuccess ? run_grid(&launch, pending) : status;
+}
+
+HdStatus hd_engine_run(const HdLaunch *launch) {
+    HdChild *pending = NULL;
+    HdStatus status = run_grid(launch, &pending);
+    for (HdChild *child; (child = pending); free(child)) {
+        pending = child->next;
+        if (status == cudaSuccess) status = run_child(launch->kernel->module, child, &pending);
+    }
+    return status;
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/launch.h"
+#include "device/engine/children.h"
 #include "device/engine/heap.h"
 #include "device/engine/print.h"
 #include "device/engine/system.h"
@@ -28,6 +29,7 @@ typedef struct {
     HdServices *services;
     HdBlock block; /* the sizes, arguments and variables, which all blocks have in common */
     bool cooperative;
+    HdChildren children;
 
     uint64_t block_count;
     _Atomic cudaError_t status;

@@ -45,6 +45,16 @@ static void release(HdThread *thread, void *memory) {
                        thread->index[1], thread->index[2], memory);
 }
 
+static void launch(HdThread *thread, const void *kernel, const void *shape, const void *arguments) {
+    enter_service();
+    hd_children_launch(&hd_running_worker->grid->children, thread, kernel, shape, arguments);
+}
+
+static int launch_error(HdThread *thread, int clear) {
+    enter_service();
+    return hd_children_error(&hd_running_worker->grid->children, thread, clear);
+}
+
 /* A cycle is a nanosecond. */
 static uint64_t read_clock(HdThread *thread, int nanoseconds) {
     (void)thread;
@@ -79,6 +89,8 @@ const HdHooks hd_hooks = {
     .clock = read_clock,
     .trap = trap,
     .assert_fail = assert_fail,
+    .launch = launch,
+    .launch_error = launch_error,
     .barrier = hd_warp_barrier,
     .grid_sync = hd_warp_grid_sync,
     .yield = hd_warp_yield,
