@@ -87,7 +87,7 @@ bool hd_repair_destructor(const HdFault *fault) {
         for (HdToken token = {&(*file)->source, 0}; hd_token_exists(token); token.index++) {
             if (!hd_token_is(token, "~") || !hd_token_is(hd_token_step(token, -1), "::") ||
                 !hd_token_is(hd_token_step(token, 1), name) || !is_definition(token) ||
-                sides_written(token) || hd_token_is(hd_token_step(start_of_name(token), -1), ")"))
+                sides_written(token) || hd_token_is(hd_token_step(hd_start_of_name(token), -1), ")"))
                 continue;
             add_sides(token, HOST | DEVICE);
             return true;
