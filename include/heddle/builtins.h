@@ -32,7 +32,7 @@ template <> struct __heddle_unsigned<8> {
 };
 
 /* A value of up to eight bytes as the intrinsics carry it, zero-extended, and back. */
-template <class __T> __heddle_both unsigned long long __heddle_bits_of(const __T &__value) {
+template <class __T> __heddle_both unsigned long long __heddle_bits_of(__T __value) {
     return __builtin_bit_cast(typename __heddle_unsigned<sizeof(__T)>::type, __value);
 }
 template <class __T> __heddle_both __T __heddle_from_bits(unsigned long long __bits) {

@@ -14,6 +14,8 @@ typedef struct {
     bool failed;
 } Check;
 
+static char unfinished, finished; /* their addresses are the states in `seen` */
+
 /* Symbols that a construct of C++ needs from a run-time library, and that devices lack. */
 static const struct {
     const char *prefix, *construct;
@@ -88,13 +90,19 @@ static void check_declaration(Check *check, LLVMValueRef where, LLVMValueRef sym
 }
 
 static void check_constant(Check *check, LLVMValueRef where, LLVMValueRef value) {
-    if (!LLVMIsAConstant(value) || LLVMIsAConstantInt(value) || hd_map_get(&check->seen, value)) return;
-    hd_map_put(&check->seen, value, value);
+    if (!LLVMIsAConstant(value) || LLVMIsAConstantInt(value)) return;
+    const char *state = hd_map_get(&check->seen, value);
+    /* PTX can name only the variables that come before. */
+    if (state == &unfinished)
+        refuse(check, where, "an initial value whose addresses lead back to its variable");
+    if (state) return;
+    hd_map_put(&check->seen, value, &unfinished);
     if (LLVMIsABlockAddress(value)) refuse(check, where, "the address of a label");
     else if (LLVMIsAGlobalValue(value) && LLVMIsDeclaration(value)) check_declaration(check, where, value);
     else if (!LLVMIsAFunction(value))
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
             check_constant(check, where, LLVMGetOperand(value, i));
+    hd_map_put(&check->seen, value, &finished);
 }
 
 static const char *unsupported_instruction(LLVMValueRef instruction) {
