@@ -1,0 +1,2 @@
+/* Reductions over cooperative groups. */
+#include "../heddle/group_collectives.h"

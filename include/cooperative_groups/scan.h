@@ -1,0 +1,2 @@
+/* Scans over cooperative groups. */
+#include "../heddle/group_collectives.h"
