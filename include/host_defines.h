@@ -41,6 +41,11 @@
 #define __cudart_builtin__
 /* __noinline__ is a keyword of clang's CUDA mode. As a macro it would break __attribute__((__noinline__)). */
 
+/* Every lambda is an ordinary class here, whichever side it is for. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 #define CUDARTAPI
 #define CUDARTAPI_CDECL
 

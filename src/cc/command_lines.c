@@ -74,6 +74,8 @@ static void add_preprocessor_flags(const HdBuild *build, HdStrings *argv) {
         HD_ADD(build, argv, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
     hd_add_each(build, argv, NULL, &options->macros);
     hd_add_each(build, argv, "-I", &options->include_folders);
+    HD_ADD(build, argv, "-isystem",
+           hd_arena_format(build->arena, "%s/heddle/overrides", build->toolchain.include));
     HD_ADD(build, argv, "-isystem", build->toolchain.include);
     hd_add_each(build, argv, "-isystem", &options->system_folders);
 }
