@@ -5,6 +5,7 @@
 #include "abi/image.h"
 #include "base/file.h"
 #include "compiler/commands.h"
+#include "compiler/host/lookup.h"
 #include "compiler/host/managed.h"
 #include "compiler/llvm/bitcode.h"
 
@@ -65,14 +66,30 @@ static void register_first(HdArena *arena, LLVMModuleRef module) {
 }
 
 /* clang's parallel regions run on libomp. In a program that also links GCC's libgomp, omp_get_thread_num
- * could bind there and always give 0; "VERSION" is the name of libomp's own symbol version. */
+ * could bind there and always give 0. So each such call asks for the function of libomp's own symbol version;
+ * GNU ld mislinks a reference that names the version. */
 static void bind_openmp_calls(HdArena *arena, LLVMModuleRef module) {
     if (!LLVMGetNamedFunction(module, "__kmpc_fork_call")) return;
+    HdValues calls = {0};
     HD_EACH_FUNCTION (function, module) {
-        const char *name = hd_llvm_name(function);
-        if (LLVMIsDeclaration(function) && hd_starts_with(name, "omp_"))
-            rename_value(function, hd_arena_format(arena, "%s@VERSION", name));
+        if (!LLVMIsDeclaration(function) || !hd_starts_with(hd_llvm_name(function), "omp_")) continue;
+        for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if ((LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) && LLVMGetCalledValue(user) == function)
+                HD_PUSH(arena, &calls, user);
+        }
     }
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    HD_EACH (call, &calls) {
+        LLVMValueRef callee = LLVMGetCalledValue(*call);
+        LLVMPositionBuilderBefore(builder, *call);
+        LLVMValueRef arguments[] = {LLVMConstNull(LLVMTypeOf(callee)),
+                                    LLVMBuildGlobalStringPtr(builder, hd_llvm_name(callee), ""),
+                                    LLVMBuildGlobalStringPtr(builder, "VERSION", "")};
+        LLVMSetOperand(*call, (unsigned)LLVMGetNumOperands(*call) - 1,
+                       hd_host_call_lookup(builder, "dlvsym", arguments, HD_COUNT(arguments)));
+    }
+    LLVMDisposeBuilder(builder);
 }
 
 static bool failed(int error, const char *action, const char *path) {

@@ -4,6 +4,7 @@
 #include "compiler/host/managed.h"
 
 #include "base/text.h"
+#include "compiler/host/lookup.h"
 
 #define MANAGED_SECTION "heddle.managed"
 #define ADDRESS_FUNCTION "__heddle_managed_address"
@@ -27,22 +28,10 @@ static bool holds_managed(LLVMValueRef value) {
     return false;
 }
 
-/* To the optimiser the call is a function of its argument, so a loop makes it once. */
-static LLVMValueRef build_address(const Redirection *redirection, LLVMValueRef shadow) {
-    LLVMTypeRef pointer = LLVMTypeOf(shadow), type = LLVMFunctionType(pointer, &pointer, 1, false);
-    LLVMValueRef function = LLVMGetNamedFunction(redirection->module, ADDRESS_FUNCTION);
-    if (!function) {
-        function = LLVMAddFunction(redirection->module, ADDRESS_FUNCTION, type);
-        hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
-        hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "willreturn", 0);
-        hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "memory", 0);
-    }
-    return LLVMBuildCall2(redirection->builder, type, function, &shadow, 1, "");
-}
-
 static LLVMValueRef rebuild(const Redirection *redirection, LLVMValueRef constant) {
     if (!holds_managed(constant)) return constant;
-    if (is_managed(constant)) return build_address(redirection, constant);
+    if (is_managed(constant))
+        return hd_host_call_lookup(redirection->builder, ADDRESS_FUNCTION, &constant, 1);
     LLVMBuilderRef builder = redirection->builder;
     unsigned count = (unsigned)LLVMGetNumOperands(constant);
     LLVMValueRef *parts = HD_NEW_ARRAY(redirection->arena, LLVMValueRef, count);
