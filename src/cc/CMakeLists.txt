@@ -8,8 +8,4 @@ target_link_libraries(heddle-cc PRIVATE hd_cc)
 
 # `ninja toolchain` builds all that it takes to compile and run a CUDA program.
 add_custom_target(toolchain)
-foreach(part IN ITEMS heddle-cc heddle-compiler heddle headers devlib)
-  if(TARGET ${part})
-    add_dependencies(toolchain ${part})
-  endif()
-endforeach()
+add_dependencies(toolchain heddle-cc heddle-compiler heddle heddle_loader headers devlib)

@@ -9,7 +9,9 @@ static void add_objects(const HdBuild *build, HdStrings *argv) {
 }
 
 /* Heddle's libraries come before the user's: -lcudart must lead here, and OpenMP calls must all reach the one
- * runtime that serves both compilers' code. A program finds libheddle where it was built, or beside itself.
+ * runtime that serves both compilers' code. The static runtime adds nothing after the shared one; CMake
+ * learns from it what to use in its own links. A program finds libheddle where it was built, or beside
+ * itself.
  */
 bool hd_stage_link(HdBuild *build) {
     const HdOptions *options = &build->options;
@@ -22,7 +24,7 @@ bool hd_stage_link(HdBuild *build) {
     if (build->device_object) HD_ADD(build, argv, build->device_object);
     add_objects(build, argv);
     if (!options->runtime_library || !hd_equal(options->runtime_library, "none"))
-        HD_ADD(build, argv, "-lcudart_static");
+        HD_ADD(build, argv, "-lcudart", "-lcudart_static");
     HD_EACH (library, &options->libraries) HD_ADD_FORMAT(build, argv, "-l%s", *library);
     hd_add_each(build, argv, NULL, &options->host_flags);
     HD_ADD(build, argv, "-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl", "-Wl,--end-group", "-Xlinker");

@@ -33,9 +33,6 @@ int hd_cli_exec(HdArena *arena, const char *root, char **argv) {
     for (size_t i = 0; i < HD_COUNT(variables); i++)
         prepend(arena, variables[i].name, hd_arena_format(arena, "%s%s", toolkit, variables[i].value),
                 variables[i].separator);
-    /* CMake keeps these flags, so its programs find libheddle even if a plain `make` links them later. */
-    const char *quote = strchr(toolkit, ' ') ? "\"" : "";
-    prepend(arena, "LDFLAGS", hd_arena_format(arena, "-Wl,-rpath,%s%s/lib64%s", quote, toolkit, quote), " ");
     execvp(argv[0], argv);
     int error = errno;
     hd_say("cannot run '%s': %s", argv[0], strerror(error));
