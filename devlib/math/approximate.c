@@ -25,8 +25,8 @@ float __heddle_fast_logf(float x) { return __heddle_fast_log2f(x) * LN_2.high; }
 float __heddle_fast_log10f(float x) { return __heddle_fast_log2f(x) * LOG10_2.high; }
 float __heddle_fast_powf(float x, float y) { return __heddle_fast_exp2f(y * __heddle_fast_log2f(x)); }
 
-/* x less the nearest number of half turns, and the sign that they give. The remainder stays within a quarter
- * turn however large x is, so the result stays a sine. */
+/* x less the nearest number of half turns, and the sign that they give. A large x loses accuracy, as it does
+ * on a GPU, so results are clamped. */
 typedef struct {
     float rest;
     Bits sign;
@@ -34,22 +34,21 @@ typedef struct {
 
 static inline HalfTurns reduce_by_half_turns(float x) {
     float shifted = fma(x, 0.5f * TWO_OVER_PI, SHIFTER);
-    return (HalfTurns){clamp(fma(shifted - SHIFTER, -PI.high, x), HALF_PI.high), bits_of(shifted)
-                                                                                     << SIGN_SHIFT};
+    return (HalfTurns){fma(shifted - SHIFTER, -PI.high, x), bits_of(shifted) << SIGN_SHIFT};
 }
 
 float __heddle_fast_sinf(float x) {
     RETURN_APPROXIMATION(ANY_GPU, "sin", x);
     HalfTurns angle = reduce_by_half_turns(x);
     float square = angle.rest * angle.rest;
-    return from_bits(bits_of(angle.rest * fma(square, fast_sin_tail(square), 1)) ^ angle.sign);
+    return from_bits(bits_of(clamp(angle.rest * fma(square, fast_sin_tail(square), 1), 1)) ^ angle.sign);
 }
 
 float __heddle_fast_cosf(float x) {
     RETURN_APPROXIMATION(ANY_GPU, "cos", x);
     HalfTurns angle = reduce_by_half_turns(x);
     float square = angle.rest * angle.rest;
-    return from_bits(bits_of(fma(square, fast_cos_tail(square), 1)) ^ angle.sign);
+    return from_bits(bits_of(clamp(fma(square, fast_cos_tail(square), 1), 1)) ^ angle.sign);
 }
 
 void __heddle_fast_sincosf(float x, float *sine, float *cosine) {
