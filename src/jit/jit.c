@@ -11,6 +11,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,8 +58,13 @@ typedef struct {
 } MemoryFile;
 
 static int create_memory_file(HdBytes content, MemoryFile *out) {
-    out->descriptor = memfd_create("heddle", 0);
-    if (out->descriptor < 0) return errno;
+    int first = memfd_create("heddle", MFD_CLOEXEC);
+    if (first < 0) return errno;
+    out->descriptor =
+        fcntl(first, F_DUPFD, STDERR_FILENO + 1); /* the program may have closed its own streams */
+    int error = errno;
+    close(first);
+    if (out->descriptor < 0) return error;
     snprintf(out->path, sizeof out->path, "/proc/self/fd/%d", out->descriptor);
     return hd_file_write_descriptor(out->descriptor, content);
 }

@@ -67,6 +67,10 @@ else
     with_one_line 'cannot write to the cache .*Permission denied' ./fill 96
 fi
 
+# Nor do closed standard streams, or a host that reaps its children itself, disturb the compiler.
+HEDDLE_CACHE=$PWD/closed ./fill <&- >&- 2>&-
+HEDDLE_CACHE=$PWD/reaped quietly env --ignore-signal=CHLD ./fill
+
 # Processes that race on a cold cache all run, and leave one entry.
 HEDDLE_CACHE=$PWD/race
 racers=()

@@ -128,6 +128,15 @@ LLVMAttributeRef hd_llvm_attribute(LLVMValueRef function, LLVMAttributeIndex ind
     return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
+void hd_llvm_set_target(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+    char *triple = LLVMGetTargetMachineTriple(machine);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetTarget(module, triple);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    LLVMDisposeMessage(triple);
+}
+
 void hd_llvm_run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, false);

@@ -47,6 +47,8 @@ void hd_llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, c
 /* NULL when absent. */
 LLVMAttributeRef hd_llvm_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
+/* Gives the module the machine's triple and data layout. */
+void hd_llvm_set_target(LLVMModuleRef module, LLVMTargetMachineRef machine);
 /* Runs a pipeline in the syntax of `opt -passes`. `machine` may be NULL. Nothing is vectorised unasked. */
 void hd_llvm_run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline);
 /* Stops with an internal error that names `stage` unless the module is valid. */

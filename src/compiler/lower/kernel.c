@@ -70,12 +70,7 @@ static void remove_string_attributes(LLVMValueRef function) {
 
 /* Every type has the same layout on a 64-bit host as on the GPU. */
 static void retarget(LLVMModuleRef module, LLVMTargetMachineRef machine) {
-    char *triple = LLVMGetTargetMachineTriple(machine);
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
-    LLVMSetTarget(module, triple);
-    LLVMSetModuleDataLayout(module, layout);
-    LLVMDisposeTargetData(layout);
-    LLVMDisposeMessage(triple);
+    hd_llvm_set_target(module, machine);
     HD_EACH_FUNCTION (function, module) remove_string_attributes(function);
 }
 

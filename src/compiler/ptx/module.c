@@ -147,12 +147,7 @@ static void lift_module(Lifting *lifting, const HdPtxModule *syntax) {
 static LLVMModuleRef new_device_module(LLVMContextRef context, const char *name) {
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(name, context);
     LLVMTargetMachineRef machine = hd_ptx_machine(HD_PTX_BASELINE);
-    char *triple = LLVMGetTargetMachineTriple(machine);
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
-    LLVMSetTarget(module, triple);
-    LLVMSetModuleDataLayout(module, layout);
-    LLVMDisposeTargetData(layout);
-    LLVMDisposeMessage(triple);
+    hd_llvm_set_target(module, machine);
     LLVMDisposeTargetMachine(machine);
     return module;
 }

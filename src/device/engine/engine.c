@@ -32,8 +32,7 @@ HdStatus hd_engine_describe(HdDevice *device, HdJitEngine kind, const char *titl
     pthread_mutex_init(&engine->services.output.lock, NULL);
     engine->services.limits = device->limits;
     engine->kind = kind;
-    const char *explain = getenv("HEDDLE_EXPLAIN");
-    engine->explain = explain && *explain && !hd_equal(explain, "0");
+    engine->explain = hd_system_switch("HEDDLE_EXPLAIN");
 
     char processor[128];
     hd_system_processor_name(processor, sizeof processor);

@@ -13,9 +13,9 @@ typedef struct {
     atomic_bool pending;
 } HdOutput;
 
-/* Appends the formatted text. `arguments` holds the values, each at its natural alignment. Returns how many
+/* Appends the formatted text. `values` lie each at its natural alignment. Returns how many
  * it read, as CUDA's printf does, or -1 without a format. */
-int hd_print_format(HdText *out, const char *format, const void *arguments);
+int hd_print_format(HdText *out, const char *format, const void *values);
 
 /* Keeps the text whole. Where CUDA would drop old output to stay within `limit`, this flushes it. */
 void hd_output_append(HdOutput *output, HdBytes text, size_t limit);

@@ -13,6 +13,11 @@
 
 enum { MAX_WORKERS = 1024 };
 
+bool hd_system_switch(const char *name) {
+    const char *value = getenv(name);
+    return value && *value && !hd_equal(value, "0");
+}
+
 /* Reads up to two numbers from a small file, and leaves alone those that it lacks. */
 static void read_numbers(const char *folder, const char *name, long *first, long *second) {
     char path[PATH_MAX + 32];

@@ -7,6 +7,8 @@
 
 enum { HD_CACHE_LINE = 64 };
 
+/* Whether an environment variable is set, and neither empty nor 0. */
+bool hd_system_switch(const char *name);
 /* HEDDLE_THREADS, or else the processors that affinity and control groups leave to this process. */
 unsigned hd_system_worker_count(void);
 /* The processors' worth of time that a control group and its parents allow, rounded up; 0 for no limit. */
