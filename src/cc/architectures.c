@@ -105,9 +105,10 @@ static bool follows(const char *text, const char *place, const char *word) {
 static bool stands_alone(const char *text, const char *start, const char *end) {
     const char *before = skip_back(text, start, " \t");
     end += strspn(end, " \t\r");
+    if (hd_starts_with(end, "\\\n")) end += 2 + strspn(end + 2, " \t");
     return (follows(text, before, "if") || follows(text, before, "(") || follows(text, before, "&&") ||
             follows(text, before, "||")) &&
-           (strchr("\n)\\", *end) || hd_starts_with(end, "&&") || hd_starts_with(end, "||") ||
+           (strchr("\n)", *end) || hd_starts_with(end, "&&") || hd_starts_with(end, "||") ||
             hd_starts_with(end, "//") || hd_starts_with(end, "/*"));
 }
 

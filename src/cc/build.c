@@ -178,7 +178,7 @@ int hd_build_run(HdBuild *build) {
     if (!hd_targets_choose(build->arena, options, hd_toolchain_native_arch, &build->targets)) return 1;
     if (options->verbose) describe_toolkit(build);
     if (!add_units(build) || !hd_toolchain_find_compilers(build->arena, options, &build->toolchain)) return 1;
-    hd_toolchain_hide_others(build->arena, options);
+    hd_toolchain_hide_others(build->arena, options, &build->toolchain);
 
     build->workspace = (HdWorkspace){.arena = build->arena,
                                      .parallel = count_parallel_steps(options),

@@ -78,6 +78,7 @@ static void add_preprocessor_flags(const HdBuild *build, HdStrings *argv) {
            hd_arena_format(build->arena, "%s/heddle/overrides", build->toolchain.include));
     HD_ADD(build, argv, "-isystem", build->toolchain.include);
     hd_add_each(build, argv, "-isystem", &options->system_folders);
+    if (build->toolchain.fence) HD_ADD(build, argv, "-isystem", build->toolchain.fence);
 }
 
 static void add_cuda_macros(const HdBuild *build, HdStrings *argv) {

@@ -113,7 +113,10 @@ static void hide_in_variable(HdArena *arena, const char *name, bool of_libraries
     else unsetenv(name);
 }
 
-void hd_toolchain_hide_others(HdArena *arena, HdOptions *options) {
+void hd_toolchain_hide_others(HdArena *arena, HdOptions *options, HdToolchain *toolchain) {
+    if (is_in_other_toolkit(arena, "/usr/local/include", false) ||
+        is_in_other_toolkit(arena, "/usr/include", false))
+        toolchain->fence = hd_arena_format(arena, "%s/lib/heddle/fence", toolchain->root);
     hide_in_list(arena, &options->include_folders, false);
     hide_in_list(arena, &options->system_folders, false);
     hide_in_list(arena, &options->library_folders, true);

@@ -14,6 +14,7 @@ typedef struct {
     const char *toolkit;  /* a folder in the shape of NVIDIA's toolkit, that leads to Heddle */
     const char *include;  /* the CUDA headers */
     const char *compiler; /* heddle-compiler */
+    const char *fence; /* headers that keep NVIDIA's out of reach; NULL where the system has none of those */
     const char *clang;
     const char *host_compiler; /* for C and C++ files, and for linking */
 } HdToolchain;
@@ -23,7 +24,7 @@ bool hd_toolchain_locate(HdArena *arena, HdToolchain *out);
 bool hd_toolchain_find_compilers(HdArena *arena, const HdOptions *options, HdToolchain *toolchain);
 
 /* Takes the folders of NVIDIA's toolkits out of the search paths, the environment's included. */
-void hd_toolchain_hide_others(HdArena *arena, HdOptions *options);
+void hd_toolchain_hide_others(HdArena *arena, HdOptions *options, HdToolchain *toolchain);
 /* Whether a file belongs to the system, to Heddle or to a folder named by -isystem. */
 bool hd_toolchain_is_system_file(const HdToolchain *toolchain, const HdOptions *options, const char *path);
 /* The architecture of this machine's first device. */

@@ -19,9 +19,14 @@ int main() { kernel<<<1, 1>>>(1); return cudaDeviceSynchronize(); }
 END
 echo '#include <cuda_runtime.h>' >host.cpp
 
-traced() {
-    succeeds strace -f -qq -y -A -o trace -e trace=open,openat,openat2,execve,execveat -e status=successful "$@"
-}
+tracer=(strace -f -qq -y -A -o trace -e 'trace=open,openat,openat2,execve' -e status=successful)
+traced() { succeeds "${tracer[@]}" "$@"; }
+
+# A header that Heddle lacks is not taken from a toolkit either, even one that has put it among the system's.
+echo '#include <cupti.h>' | tee lacking.cu lacking.cpp >decoy/include/cupti.h
+fails "${tracer[@]}" heddle-cc -c lacking.cu lacking.cpp -I"$decoy/include"
+prints 'error: .*cupti\.h' 2
+
 traced heddle-cc -rdc=true program.cu host.cpp -o program -lcudart -lcuda -lcudadevrt \
     -I"$decoy/include" -L"$decoy/lib64" -I/usr/local/cuda/include -L/usr/local/cuda/lib64
 for device in cpu emu; do
