@@ -6,6 +6,7 @@
 void hd_emit_list(HdGang *g, const HdList *list);
 void hd_emit_pure(HdGang *g, HdNode *node);
 void hd_emit_access(HdGang *g, HdNode *node);
+void hd_emit_prefetch(HdGang *g, HdNode *node);
 void hd_emit_slot_access(HdGang *g, HdNode *node);
 void hd_emit_atomic(HdGang *g, HdNode *node);
 void hd_emit_fence(HdGang *g, HdNode *node);
@@ -28,11 +29,13 @@ typedef struct {
     bool is_signed;
     int64_t scale;
     unsigned part;
+    LLVMValueRef word; /* the indices that were last taken out of the vector */
 } HdAddresses;
 
 HdAddresses hd_emit_addresses(HdGang *g, HdNode *address, unsigned part);
 /* The address for one value of the index, or the vector of them for a vector. */
 LLVMValueRef hd_emit_address_at(HdGang *g, const HdAddresses *addresses, LLVMValueRef index);
-LLVMValueRef hd_emit_lane_address(HdGang *g, const HdAddresses *addresses, LLVMValueRef lane);
+/* Constant lanes must be asked for in order, from lane 0. */
+LLVMValueRef hd_emit_lane_address(HdGang *g, HdAddresses *addresses, LLVMValueRef lane);
 /* Whether the active lanes really have the stride that is likely. If so, lane 0's address is in *first. */
 LLVMValueRef hd_emit_stride_test(HdGang *g, const HdAddresses *addresses, LLVMValueRef *first);

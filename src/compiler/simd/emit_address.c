@@ -1,4 +1,5 @@
 /* Takes varying addresses apart, and tests at run time whether they have the stride that is likely. */
+#include "compiler/llvm/rewrite.h"
 #include "compiler/simd/emit.h"
 
 #include <stdlib.h>
@@ -30,7 +31,7 @@ HdAddresses hd_emit_addresses(HdGang *g, HdNode *address, unsigned part) {
     HdNode *index = hd_arg(offset, 1);
     bool is_signed = index->op == HD_OP_SEXT;
     if (is_signed || index->op == HD_OP_ZEXT) index = hd_arg(index, 0);
-    return (HdAddresses){emit_base(g, address, offset, part), index, is_signed, offset->imm, part};
+    return (HdAddresses){emit_base(g, address, offset, part), index, is_signed, offset->imm, part, NULL};
 }
 
 LLVMValueRef hd_emit_address_at(HdGang *g, const HdAddresses *addresses, LLVMValueRef index) {
@@ -42,8 +43,29 @@ LLVMValueRef hd_emit_address_at(HdGang *g, const HdAddresses *addresses, LLVMVal
                           addresses->scale);
 }
 
-LLVMValueRef hd_emit_lane_address(HdGang *g, const HdAddresses *addresses, LLVMValueRef lane) {
-    return hd_emit_address_at(g, addresses, hd_gang_lane(g, addresses->index, addresses->part, lane));
+/* Narrow indices leave their vector 64 bits at a time, and the empty asm keeps LLVM from undoing that. It
+ * saves moves, and on Zen 4 a run of updates through indices extracted one by one took 20 times as long. */
+static LLVMValueRef lane_index(HdGang *g, HdAddresses *addresses, LLVMValueRef lane) {
+    HdNode *index = addresses->index;
+    unsigned bits = hd_type_bits(index->type);
+    if (hd_gang_is_scalar(g, index) || !LLVMIsAConstantInt(lane) || !hd_type_packs(index->type) ||
+        bits == 64 || bits * g->width < 64)
+        return hd_gang_lane(g, index, addresses->part, lane);
+    LLVMTypeRef i64 = g->kernel->i64;
+    unsigned position = bits * (unsigned)LLVMConstIntGetZExtValue(lane);
+    LLVMValueRef words = LLVMBuildFreeze(g->builder, hd_gang_value(g, index, addresses->part), "");
+    words = LLVMBuildBitCast(g->builder, words, LLVMVectorType(i64, bits * g->width / 64), "");
+    if (position % 64 == 0) {
+        addresses->word = LLVMBuildExtractElement(g->builder, words, hd_gang_i32(g, position / 64), "");
+        addresses->word = hd_llvm_call_asm(g->builder, i64, "", "=r,0", &addresses->word, 1, false);
+    }
+    return LLVMBuildTrunc(g->builder,
+                          LLVMBuildLShr(g->builder, addresses->word, hd_gang_integer(i64, position % 64), ""),
+                          index->type, "");
+}
+
+LLVMValueRef hd_emit_lane_address(HdGang *g, HdAddresses *addresses, LLVMValueRef lane) {
+    return hd_emit_address_at(g, addresses, lane_index(g, addresses, lane));
 }
 
 /* Whether a narrow index can go from `first` through all lanes without wrapping. */

@@ -82,17 +82,17 @@ static void update_at(HdGang *g, const Update *u, LLVMValueRef lane, LLVMValueRe
 }
 
 static void update_cell(HdGang *g, LLVMValueRef lane, void *context) {
-    const Update *u = context;
+    Update *u = context;
     update_at(g, u, lane, u->cell);
 }
 
 static void update_plainly(HdGang *g, LLVMValueRef lane, void *context) {
-    const Update *u = context;
+    Update *u = context;
     update_at(g, u, lane, hd_emit_lane_address(g, &u->addresses, lane));
 }
 
 static void update_atomically(HdGang *g, LLVMValueRef lane, void *context) {
-    const Update *u = context;
+    Update *u = context;
     LLVMValueRef address = hd_emit_lane_address(g, &u->addresses, lane), value = operand(g, u, 1, lane);
     LLVMValueRef old =
         hd_lower_update(g->builder, u->node->imm, u->node->order, address, value, operand(g, u, 2, lane));

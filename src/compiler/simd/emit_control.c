@@ -184,6 +184,7 @@ static void emit_node(HdGang *g, HdNode *node) {
     case HD_OP_REGION: emit_region(g, node); break;
     case HD_OP_LOAD:
     case HD_OP_STORE: hd_emit_access(g, node); break;
+    case HD_OP_PREFETCH: hd_emit_prefetch(g, node); break;
     case HD_OP_GET:
     case HD_OP_SET:
     case HD_OP_TALLY: hd_emit_slot_access(g, node); break;

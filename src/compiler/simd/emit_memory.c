@@ -147,7 +147,7 @@ typedef struct {
 } Scattered;
 
 static void access_lane(HdGang *g, LLVMValueRef lane, void *context) {
-    const Scattered *s = context;
+    Scattered *s = context;
     LLVMValueRef address = hd_gang_add_bytes(g, hd_emit_lane_address(g, &s->addresses, lane), s->offset);
     if (is_load(s->access)) hd_gang_write_lane(g, s->loaded, lane, load_scalar(g, s->access, address));
     else store_scalar(g, s->access, address, hd_gang_lane(g, hd_arg(s->access, 1), s->addresses.part, lane));
@@ -246,5 +246,21 @@ void hd_emit_access(HdGang *g, HdNode *access) {
     } else if (access == group->leader) {
         for (unsigned part = 0; part < g->parts; part++)
             emit_contiguous(g, group, part, hd_gang_value(g, group->base, part));
+    }
+}
+
+void hd_emit_prefetch(HdGang *g, HdNode *node) {
+    enum { FOR_READING = 0, INTO_LEVEL_2 = 2, DATA = 1 }; /* level 1 has too few misses in flight */
+    HdNode *address = hd_arg(node, 0);
+    for (unsigned part = 0; part < g->parts; part++) {
+        LLVMValueRef first = hd_gang_value(g, address, part);
+        if (!hd_gang_is_scalar(g, address)) {
+            HdAddresses addresses = hd_emit_addresses(g, address, part);
+            first = hd_emit_lane_address(g, &addresses, hd_gang_i32(g, 0));
+        }
+        for (int64_t offset = 0; offset < address->shape.stride * g->width; offset += HD_LINE_BYTES)
+            hd_gang_builtin(g, "llvm.prefetch",
+                            (LLVMValueRef[]){hd_gang_add_bytes(g, first, offset), hd_gang_i32(g, FOR_READING),
+                                             hd_gang_i32(g, INTO_LEVEL_2), hd_gang_i32(g, DATA)});
     }
 }

@@ -11,16 +11,6 @@
 
 enum { MAX_LOOKAHEAD = 256 };
 
-static HdNode *split_address(HdNode *access, int64_t *offset) {
-    HdNode *address = hd_arg(access, 0);
-    if (address->op != HD_OP_OFFSET || !hd_is_integer(hd_arg(address, 1), offset)) {
-        *offset = 0;
-        return address;
-    }
-    *offset = (int64_t)((uint64_t)*offset * address->imm);
-    return hd_arg(address, 0);
-}
-
 static int64_t field_bytes(const HdGroup *group) {
     return llabs(group->base->shape.stride) / group->field_count;
 }
@@ -30,7 +20,7 @@ static HdGroup *start_group(HdKernelIr *kernel, HdNode *access) {
     bool close = stride == -bytes || (stride > 0 && stride % bytes == 0 && stride / bytes <= HD_MAX_FIELDS);
     if (!close || !hd_type_packs(hd_access_type(access))) return NULL;
     HdGroup *group = HD_NEW(kernel->arena, HdGroup);
-    group->base = split_address(access, &group->offset);
+    group->base = hd_split_offset(hd_arg(access, 0), &group->offset);
     group->field_count = (unsigned)(llabs(stride) / bytes);
     group->leader = group->members[0] = access;
     return group;
@@ -39,7 +29,8 @@ static HdGroup *start_group(HdKernelIr *kernel, HdNode *access) {
 static bool try_to_add(HdGroup *group, HdNode *access) {
     if (access->op != group->leader->op || access->group || access->is_volatile) return false;
     int64_t offset, bytes = field_bytes(group), count = group->field_count, used = count;
-    if (split_address(access, &offset) != group->base || hd_type_bits(hd_access_type(access)) != 8 * bytes)
+    if (hd_split_offset(hd_arg(access, 0), &offset) != group->base ||
+        hd_type_bits(hd_access_type(access)) != 8 * bytes)
         return false;
     if ((offset - group->offset) % bytes) return false;
     int64_t field = (offset - group->offset) / bytes;
@@ -61,7 +52,9 @@ static void grow(HdGroup *group) {
     bool loads = group->leader->op == HD_OP_LOAD;
     HdNode *node = group->leader->next;
     for (unsigned seen = 0; node && seen < MAX_LOOKAHEAD; node = node->next, seen++) {
-        if (try_to_add(group, node) || hd_class(node) == HD_PURE || node->op == HD_OP_GET) continue;
+        if (try_to_add(group, node) || hd_class(node) == HD_PURE || node->op == HD_OP_GET ||
+            node->op == HD_OP_PREFETCH)
+            continue;
         if (!loads || node->op != HD_OP_LOAD || node->is_volatile) return;
     }
 }

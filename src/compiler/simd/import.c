@@ -185,10 +185,9 @@ static HdNode *import_load(HdImporter *importer, LLVMValueRef instruction, HdFie
     HdCursor at = importer->at;
     HdNode *address =
         hd_build_byte_offset(at, hd_import_operand(importer, instruction, 0, 0), (int64_t)field.offset);
-    int64_t offset = 0;
-    bool displaced = address->op == HD_OP_OFFSET && hd_is_integer(hd_arg(address, 1), &offset);
-    if ((displaced ? hd_arg(address, 0) : address)->op == HD_OP_ARGUMENTS)
-        return hd_new_leaf(at.kernel, HD_OP_ARGUMENT, field.type, offset * address->imm);
+    int64_t offset;
+    if (hd_split_offset(address, &offset)->op == HD_OP_ARGUMENTS)
+        return hd_new_leaf(at.kernel, HD_OP_ARGUMENT, field.type, offset);
     LLVMTypeRef stored = field.type == at.kernel->i1 ? at.kernel->i8 : field.type;
     HdNode *load = hd_build_load(at, stored, address, field_alignment(instruction, field));
     load->is_volatile = is_volatile(instruction);

@@ -25,6 +25,13 @@ bool hd_equals(const HdNode *node, int64_t value) {
     return hd_is_integer(node, &actual) && actual == value;
 }
 
+HdNode *hd_split_offset(HdNode *address, int64_t *bytes) {
+    int64_t index = 0;
+    bool displaced = address->op == HD_OP_OFFSET && hd_is_integer(hd_arg(address, 1), &index);
+    *bytes = (int64_t)((uint64_t)index * address->imm);
+    return displaced ? hd_arg(address, 0) : address;
+}
+
 bool hd_is_inside(const HdNode *node, const HdNode *ancestor) {
     do node = hd_parent(node);
     while (node && node != ancestor);
@@ -147,8 +154,8 @@ void hd_kernel_ir_init(HdKernelIr *kernel, HdArena *arena, LLVMModuleRef module,
 
 /* A cache line of padding keeps arrays of a power-of-two size out of each other's cache sets. */
 uint64_t hd_reserve_scratch(HdKernelIr *kernel, uint64_t bytes, unsigned alignment) {
-    uint64_t offset = hd_round_up(kernel->scratch_bytes, HD_MAX(alignment, 64));
-    kernel->scratch_bytes = offset + bytes + 64;
+    uint64_t offset = hd_round_up(kernel->scratch_bytes, HD_MAX(alignment, HD_LINE_BYTES));
+    kernel->scratch_bytes = offset + bytes + HD_LINE_BYTES;
     return offset;
 }
 
@@ -236,8 +243,13 @@ HdNode *hd_build_both(HdCursor at, HdNode *a, HdNode *b) {
 
 HdNode *hd_build_resize(HdCursor at, HdOp extension, HdNode *value, LLVMTypeRef type) {
     if (value->type == type) return value;
-    return HD_BUILD(at, hd_type_bits(type) < hd_type_bits(value->type) ? HD_OP_TRUNC : extension, type,
-                    value);
+    HdOp op = hd_type_bits(type) < hd_type_bits(value->type) ? HD_OP_TRUNC : extension;
+    int64_t constant;
+    if (hd_is_integer(value, &constant) && (op != HD_OP_ZEXT || constant >= 0))
+        return hd_integer(at.kernel, type, constant);
+    bool undoes = op == HD_OP_TRUNC && (value->op == HD_OP_ZEXT || value->op == HD_OP_SEXT) &&
+                  hd_arg(value, 0)->type == type;
+    return undoes ? hd_arg(value, 0) : HD_BUILD(at, op, type, value);
 }
 
 HdNode *hd_build_reinterpret(HdCursor at, HdNode *value, LLVMTypeRef type) {
@@ -258,11 +270,11 @@ HdNode *hd_build_offset(HdCursor at, HdNode *pointer, HdNode *index, int64_t sca
 }
 
 HdNode *hd_build_byte_offset(HdCursor at, HdNode *pointer, int64_t bytes) {
+    if (!bytes) return pointer;
     int64_t earlier;
-    if (bytes && pointer->op == HD_OP_OFFSET && hd_is_integer(hd_arg(pointer, 1), &earlier))
-        return hd_build_byte_offset(at, hd_arg(pointer, 0),
-                                    (int64_t)((uint64_t)earlier * pointer->imm + bytes));
-    return bytes ? hd_build_offset(at, pointer, hd_integer(at.kernel, at.kernel->i64, bytes), 1) : pointer;
+    pointer = hd_split_offset(pointer, &earlier);
+    return hd_build_offset(at, pointer,
+                           hd_integer(at.kernel, at.kernel->i64, (int64_t)((uint64_t)earlier + bytes)), 1);
 }
 
 HdNode *hd_build_load(HdCursor at, LLVMTypeRef type, HdNode *address, unsigned alignment) {

@@ -68,6 +68,7 @@ typedef enum {
     X(LOOP,   "loop",   CONTROL, 0) \
     X(REGION, "region", CONTROL, 0) /* runs its body for every thread of the block */ \
     X(LOAD,   "load",   READS,  0) /* address */ \
+    X(PREFETCH, "prefetch", READS, 0) /* address */ \
     X(STORE,  "store",  WRITES, 0) /* address, value */ \
     X(ATOMIC, "atomic", WRITES, 0) /* address, value, expected; imm: an HdAtomicOp */ \
     X(FENCE,  "fence",  WRITES, 0) /* imm: an HdScope */ \
@@ -130,7 +131,7 @@ typedef struct {
     HdNode *first, *last, *owner;
 } HdList;
 
-enum { HD_MAX_FIELDS = 8 };
+enum { HD_MAX_FIELDS = 8, HD_LINE_BYTES = 64 };
 
 /* Loads or stores of the fields of one structure per lane, which move as one contiguous access. */
 typedef struct {
@@ -172,7 +173,8 @@ struct HdNode {
 
     bool used;                         /* valid after hd_simplify */
     unsigned mark;                     /* any pass's own, compared with a fresh hd_new_mark */
-    HdNode *copy;                      /* likewise */
+    unsigned finish;                   /* when its value is ready, in the planner's estimate */
+    HdNode *copy;                      /* the latest that another region fetched */
     LLVMValueRef values[HD_MAX_PARTS]; /* what the emitter made of it */
 };
 
@@ -216,6 +218,8 @@ HdNode *hd_arg(HdNode *node, unsigned index);
 /* Whether the node is an integer constant of at most 64 bits, and then its sign-extended value. */
 bool hd_is_integer(const HdNode *node, int64_t *out);
 bool hd_equals(const HdNode *node, int64_t value);
+/* The address without the constant offset that it ends with, if it has one. */
+HdNode *hd_split_offset(HdNode *address, int64_t *bytes);
 bool hd_is_inside(const HdNode *node, const HdNode *ancestor);
 /* The nearest ancestor with this op, or NULL. */
 HdNode *hd_enclosing(const HdNode *node, HdOp op);

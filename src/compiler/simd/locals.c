@@ -81,7 +81,7 @@ static HdNode *place(HdCursor at, const HdNode *local, unsigned granule, unsigne
     unsigned width = kernel->layout.width;
     int64_t bytes = (int64_t)hd_round_up(HD_MAX(local->imm, 1), local->alignment);
     if (!granule && bytes % 256 == 0)
-        bytes += HD_MAX(local->alignment, 64); /* spread threads over cache sets */
+        bytes += HD_MAX(local->alignment, HD_LINE_BYTES); /* spread threads over cache sets */
     HdNode *base = hd_build_byte_offset(
         at, kernel->scratch, (int64_t)hd_reserve_scratch(kernel, bytes * resident, local->alignment));
     HdNode *thread = kernel->thread;

@@ -36,6 +36,8 @@ void hd_widen_indices(HdKernelIr *kernel);
 void hd_choose_order(HdKernelIr *kernel);
 /* Gives each LOCAL its place in scratch memory. */
 void hd_place_locals(HdKernelIr *kernel);
+/* Prefetches the global memory that later blocks, or later turns of outer loops, will touch. */
+void hd_add_prefetches(HdKernelIr *kernel);
 /* Wraps all code that is not uniform in regions, and carries values between them. */
 void hd_form_regions(HdKernelIr *kernel);
 /* Gives a group to each load and store whose lanes lie close together. Keeps shapes valid. */

@@ -7,9 +7,8 @@
  * Versions: an if that all lanes usually take, such as `if (i < n)`, gets a copy with no mask.
  *
  * Parts and versions multiply the code, and draw on one budget. */
+#include "base/text.h"
 #include "compiler/simd/passes.h"
-
-#include <stdlib.h>
 
 enum { CODE_BUDGET = 6000, ASSUMED_TRIPS = 16 };
 
@@ -24,9 +23,6 @@ static bool is_scattered(const HdNode *node) {
            !(node->args[0]->shape.kind <= HD_LIKELY && !node->args[0]->shape.stride);
 }
 
-static bool goes_lane_by_lane(const HdNode *node) {
-    return node->op == HD_OP_CALL || node->op == HD_OP_ATOMIC;
-}
 static bool is_loop(const HdNode *node) { return node->op == HD_OP_LOOP; }
 static bool is_call(const HdNode *node) { return node->op == HD_OP_CALL; }
 
@@ -104,25 +100,55 @@ static unsigned registers_held(HdKernelIr *kernel, HdNode *loop) {
     return registers;
 }
 
+static bool holds_up_the_rest(const HdNode *node) { return is_scattered(node) || node->op == HD_OP_ATOMIC; }
+
+static unsigned latency_of(const HdNode *node) {
+    if (hd_is_linear(node) || !node->type) return 0;
+    if (node->op == HD_OP_FDIV || node->op == HD_OP_RSQRT ||
+        (node->name && hd_equal(node->name, "llvm.sqrt")))
+        return 16;
+    LLVMTypeKind kind = LLVMGetTypeKind(node->type);
+    bool real = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+    return node->op == HD_OP_MUL || (real && node->op != HD_OP_SELECT && node->op != HD_OP_BITCAST) ? 4 : 1;
+}
+
+/* Straight code needs company only if it is one long chain, such as a polynomial, that fills the processor's
+ * window of waiting instructions before the next vector's can enter it. */
+static unsigned parts_for_chain(HdKernelIr *kernel, HdNode *code) {
+    enum { HIDDEN_CYCLES = 48 };
+    unsigned timed = hd_new_mark(kernel), longest = 0, work = 1;
+    HD_EACH_BELOW(node, code) {
+        node->finish = 0;
+        for (unsigned i = 0; i < node->arg_count; i++)
+            if (hd_arg(node, i)->mark == timed) node->finish = HD_MAX(node->finish, hd_arg(node, i)->finish);
+        node->mark = timed;
+        node->finish += latency_of(node);
+        longest = HD_MAX(longest, node->finish);
+        work += latency_of(node) > 0 && node->op != HD_OP_BITCAST;
+    }
+    if (longest <= HIDDEN_CYCLES || 2 * longest < work) return 1;
+    return longest >= work && kernel->target->vector_bits == 512 ? 4 : 2;
+}
+
 static unsigned parts_for_loop(HdKernelIr *kernel, HdNode *loop) {
-    enum { TEMPORARIES = 2, MAX_DIVERGENT_PARTS = 4, SELF_SUFFICIENT_NODES = 200 };
-    if (count_nodes(loop) > SELF_SUFFICIENT_NODES || hd_node_has(loop, is_scattered) ||
-        hd_node_has(loop, goes_lane_by_lane))
-        return 1;
+    enum { TEMPORARIES = 2, MAX_DIVERGENT_PARTS = 4, LONG_BODY = 100 };
     unsigned available = kernel->target->vector_bits == 512 ? 32 : 16;
     unsigned parts = available / (registers_held(kernel, loop) + TEMPORARIES);
+    if (count_nodes(loop) > LONG_BODY) parts = HD_MIN(parts, parts_for_chain(kernel, loop));
     return HD_MAX(1, HD_MIN(parts, hd_is_linear(hd_arg(loop, 0)) ? HD_MAX_PARTS : MAX_DIVERGENT_PARTS));
 }
 
 /* What the innermost loops want; the most modest has its way. */
 static unsigned wanted_parts(HdKernelIr *kernel, HdNode *region) {
-    unsigned parts = 0;
+    if (!hd_node_has(region, is_loop))
+        return hd_node_has(region, holds_up_the_rest) ? 1 : parts_for_chain(kernel, region);
+    unsigned parts = HD_MAX_PARTS;
     HD_EACH_BELOW(node, region) {
         if (!is_loop(node) || hd_list_has(hd_body(node), is_loop)) continue;
-        unsigned wanted = parts_for_loop(kernel, node);
-        parts = parts ? HD_MIN(parts, wanted) : wanted;
+        unsigned wanted = hd_node_has(node, holds_up_the_rest) ? 1 : parts_for_loop(kernel, node);
+        parts = HD_MIN(parts, wanted);
     }
-    return parts ? parts : 1;
+    return parts;
 }
 
 static unsigned choose_parts(HdKernelIr *kernel, HdNode *region, int *budget) {

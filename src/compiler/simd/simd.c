@@ -15,6 +15,7 @@ static const Pass passes[] = {
     {"widen", hd_widen_indices}, /* before anything judges addresses */
     {"order", hd_choose_order},  /* before locals, which take less room in a kernel of one region */
     {"locals", hd_place_locals}, /* before regions, so that their addresses are recomputed and not spilled */
+    {"prefetch", hd_add_prefetches}, /* while counters are still phis */
     {"regions", hd_form_regions},
 };
 

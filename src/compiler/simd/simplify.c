@@ -111,7 +111,7 @@ static unsigned mark_needed(HdKernelIr *kernel) {
     HD_VECTOR(HdNode *) work = {0};
     HD_EACH_BELOW(node, kernel->root) {
         node->used = false;
-        if (hd_has_effect(node)) HD_PUSH(kernel->arena, &work, node);
+        if (hd_has_effect(node) || node->op == HD_OP_PREFETCH) HD_PUSH(kernel->arena, &work, node);
     }
     while (work.count) {
         HdNode *node = work.items[--work.count];

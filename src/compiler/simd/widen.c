@@ -17,9 +17,6 @@ static bool distributes(HdNode *node, HdOp extension) {
 }
 
 static HdNode *extend(HdCursor at, HdNode *node, HdOp extension, LLVMTypeRef type, unsigned depth) {
-    int64_t constant;
-    if (hd_is_integer(node, &constant) && (extension == HD_OP_SEXT || constant >= 0))
-        return hd_integer(at.kernel, type, constant);
     if (depth == MAX_DEPTH || !distributes(node, extension))
         return hd_build_resize(at, extension, node, type);
     HdNode *a = extend(at, hd_arg(node, 0), extension, type, depth + 1);
