@@ -17,4 +17,9 @@ typedef unsigned long long cudaSurfaceObject_t;
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
 enum cudaSurfaceFormatMode { cudaFormatModeForced, cudaFormatModeAuto };
 
+/* The host's side of a surface reference. */
+struct surfaceReference {
+    struct cudaChannelFormatDesc channelDesc;
+};
+
 #endif

@@ -7,6 +7,8 @@
 #include "../driver_functions.h"
 
 #ifdef __cplusplus
+#include "texture_references.h"
+
 extern "C++" {
 
 /* Allocation */

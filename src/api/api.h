@@ -30,6 +30,8 @@ HdStatus hd_api_event(cudaEvent_t handle, HdEvent **out);
 /* What a host address stands for, on the thread's current device. */
 HdStatus hd_api_kernel(const void *function, HdKernel **out);
 HdStatus hd_api_variable(const void *symbol, HdBytes *out);
+/* Brings the bound texture references up to date, before a launch. */
+HdStatus hd_api_refresh_references(HdContext *context);
 
 static inline cudaError_t hd_api_leave(HdStatus status) {
     if (status && status != cudaErrorNotReady) hd_api_thread.last_error = status;

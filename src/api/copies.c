@@ -49,13 +49,17 @@ cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fr
     return copy_peer(to, toDevice, from, fromDevice, bytes, &stream);
 }
 
+HdStatus hd_api_check_direction(enum cudaMemcpyKind kind, enum cudaMemcpyKind with_host) {
+    bool allowed = kind == with_host || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault;
+    return allowed ? cudaSuccess : cudaErrorInvalidMemcpyDirection;
+}
+
 HdStatus hd_api_symbol_address(const void *symbol, size_t offset, size_t bytes, enum cudaMemcpyKind kind,
                                enum cudaMemcpyKind with_host, void **out) {
     HdBytes variable;
     HD_TRY(hd_api_variable(symbol, &variable));
     if (offset > variable.size || bytes > variable.size - offset) return cudaErrorInvalidValue;
-    if (kind != with_host && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
-        return cudaErrorInvalidMemcpyDirection;
+    HD_TRY(hd_api_check_direction(kind, with_host));
     *out = (char *)variable.data + offset;
     return cudaSuccess;
 }
@@ -126,13 +130,28 @@ static HdStatus describe_pitched(struct cudaPitchedPtr pointer, struct cudaPos p
     return cudaSuccess;
 }
 
+static HdStatus describe_end(const HdArray *array, struct cudaPitchedPtr pointer, struct cudaPos position,
+                             struct cudaExtent extent, HdRegion *out) {
+    if (!array) return describe_pitched(pointer, position, extent, out);
+    if (position.x > array->extent.width) return cudaErrorInvalidValue;
+    position.x *= hd_format_bytes(array->format);
+    return hd_array_region(array, position, extent, out);
+}
+
 HdStatus hd_api_describe_3d(const struct cudaMemcpy3DParms *parameters, HdCopy *out) {
     if (!parameters || !parameters->srcArray == !parameters->srcPtr.ptr ||
         !parameters->dstArray == !parameters->dstPtr.ptr)
         return cudaErrorInvalidValue;
+    HdArray *source = NULL, *target = NULL;
+    if (parameters->srcArray) HD_TRY(hd_api_array(parameters->srcArray, &source));
+    if (parameters->dstArray) HD_TRY(hd_api_array(parameters->dstArray, &target));
+    /* Where there is an array, widths count its texels. */
+    size_t unit = source ? hd_format_bytes(source->format) : target ? hd_format_bytes(target->format) : 1;
+    if (target && hd_format_bytes(target->format) != unit) return cudaErrorInvalidValue;
     *out = (HdCopy){.extent = parameters->extent, .direction = parameters->kind};
-    HD_TRY(describe_pitched(parameters->srcPtr, parameters->srcPos, out->extent, &out->from));
-    return describe_pitched(parameters->dstPtr, parameters->dstPos, out->extent, &out->to);
+    if (__builtin_mul_overflow(out->extent.width, unit, &out->extent.width)) return cudaErrorInvalidValue;
+    HD_TRY(describe_end(source, parameters->srcPtr, parameters->srcPos, out->extent, &out->from));
+    return describe_end(target, parameters->dstPtr, parameters->dstPos, out->extent, &out->to);
 }
 
 static cudaError_t copy_3d(const struct cudaMemcpy3DParms *parameters, const cudaStream_t *stream) {

@@ -44,6 +44,7 @@ static cudaError_t launch(const void *function, const HdLaunchShape *shape, void
     HD_API_TRY(hd_api_stream(handle, &stream));
     if (&stream->object.context->device != kernel->module->device)
         return hd_api_leave(cudaErrorInvalidResourceHandle);
+    HD_API_TRY(hd_api_refresh_references(stream->object.context));
     return hd_api_leave(hd_kernel_launch(kernel, shape, arguments, stream));
 }
 

@@ -15,9 +15,11 @@ typedef struct {
 HD_EXPORT HdProgram *__cudaRegisterFatBinary(const Wrapper *wrapper);
 HD_EXPORT void __cudaRegisterFatBinaryEnd(HdProgram *program);
 HD_EXPORT void __cudaUnregisterFatBinary(HdProgram *program);
-/* Clang passes more arguments to these two, which say nothing that the image does not. */
+/* Clang passes more arguments to these four, which say nothing that the image does not. */
 HD_EXPORT int __cudaRegisterFunction(HdProgram *program, const void *stub, const char *name);
 HD_EXPORT void __cudaRegisterVar(HdProgram *program, const void *shadow, const char *name);
+HD_EXPORT __typeof__(__cudaRegisterVar) __cudaRegisterTexture __attribute__((alias("__cudaRegisterVar")));
+HD_EXPORT __typeof__(__cudaRegisterVar) __cudaRegisterSurface __attribute__((alias("__cudaRegisterVar")));
 /* heddle-cc turns each use of a managed variable in host code into a call of this. */
 HD_EXPORT void *__heddle_managed_address(const void *shadow);
 

@@ -3,6 +3,8 @@
 
 #include "core/context.h"
 
+typedef struct HdTextureOps HdTextureOps; /* core/array.h */
+
 typedef enum {
     HD_MEMORY_DEVICE,
     HD_MEMORY_MANAGED,
@@ -28,6 +30,8 @@ struct HdMemoryOps {
     void (*release)(HdDevice *device, const HdAllocation *allocation);
     /* `free_bytes` is NULL if the context may not be open. */
     HdStatus (*measure)(HdDevice *device, size_t *free_bytes, size_t *total_bytes);
+
+    const HdTextureOps *textures;
 
     /* These are optional, since they mean nothing where all memory is the host's. */
     HdStatus (*advise)(HdDevice *device, HdBytes range, enum cudaMemoryAdvise advice, HdDevice *subject);

@@ -6,7 +6,7 @@
  */
 #include "base/file.h"
 #include "base/vector.h"
-#include "core/memory.h"
+#include "core/array.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -152,4 +152,5 @@ static HdStatus measure(HdDevice *device, size_t *free_bytes, size_t *total) {
     return cudaSuccess;
 }
 
-const HdMemoryOps hd_host_memory = {.allocate = allocate, .release = release, .measure = measure};
+const HdMemoryOps hd_host_memory = {
+    .allocate = allocate, .release = release, .measure = measure, .textures = &hd_host_textures};

@@ -64,6 +64,16 @@
     X(fill_rows_16,       "cuMemsetD2D16Async",           (void *to, size_t pitch, unsigned short value, size_t width, size_t height, CUstream stream)) \
     X(fill_rows_32,       "cuMemsetD2D32Async",           (void *to, size_t pitch, unsigned value, size_t width, size_t height, CUstream stream)) \
     \
+    X(array_create,       "cuArray3DCreate_v2",           (void **out, const CUDA_ARRAY3D_DESCRIPTOR *description)) \
+    X(array_destroy,      "cuArrayDestroy",               (CUarray array)) \
+    X(mipmap_create,      "cuMipmappedArrayCreate",       (void **out, const CUDA_ARRAY3D_DESCRIPTOR *description, unsigned levels)) \
+    X(mipmap_level,       "cuMipmappedArrayGetLevel",     (void **out, CUmipmappedArray mipmap, unsigned level)) \
+    X(mipmap_destroy,     "cuMipmappedArrayDestroy",      (CUmipmappedArray mipmap)) \
+    X(texture_create,     "cuTexObjectCreate",            (uint64_t *out, const CUDA_RESOURCE_DESC *resource, const CUDA_TEXTURE_DESC *sampling, const void *view)) \
+    X(texture_destroy,    "cuTexObjectDestroy",           (CUtexObject texture)) \
+    X(surface_create,     "cuSurfObjectCreate",           (uint64_t *out, const CUDA_RESOURCE_DESC *resource)) \
+    X(surface_destroy,    "cuSurfObjectDestroy",          (CUsurfObject surface)) \
+    \
     X(stream_create,      "cuStreamCreateWithPriority",   (CUstream *out, unsigned flags, int priority)) \
     X(stream_destroy,     "cuStreamDestroy_v2",           (CUstream stream)) \
     X(stream_wait,        "cuStreamSynchronize",          (CUstream stream)) \

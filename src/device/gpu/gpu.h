@@ -13,6 +13,7 @@ typedef struct {
 } HdGpu;
 
 extern const HdMemoryOps hd_gpu_memory;
+extern const HdTextureOps hd_gpu_textures;
 extern const HdQueueOps hd_gpu_queues;
 
 static inline HdGpu *hd_gpu_of(const HdDevice *device) { return device->state; }

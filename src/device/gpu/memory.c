@@ -52,6 +52,7 @@ const HdMemoryOps hd_gpu_memory = {
     .allocate = allocate,
     .release = release,
     .measure = measure,
+    .textures = &hd_gpu_textures,
     .advise = advise,
     .set_peer_access = set_peer_access,
     .can_reach_peer = can_reach_peer,

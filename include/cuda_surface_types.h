@@ -1,0 +1,2 @@
+/* Another name that programs use for this header. */
+#include "surface_types.h"
