@@ -9,6 +9,7 @@ set(flags --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-path=/nonexistent -no
           -Xclang -target-feature -Xclang +ptx80 -std=c11 -ffreestanding
           -O2 -ffp-contract=off -fno-math-errno -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
           -Wall -Wextra -Wshadow "-I${PROJECT_SOURCE_DIR}/src" "-I${PROJECT_SOURCE_DIR}/include"
+          "-I${PROJECT_SOURCE_DIR}/include"
           "-I${CMAKE_CURRENT_SOURCE_DIR}")
 if(HEDDLE_WERROR)
   list(APPEND flags -Werror)

@@ -10,6 +10,8 @@
 #include "heddle/synchronization.h"
 #include "heddle/warp.h"
 #include "math_functions.h"
+#include "surface_functions.h"
+#include "texture_fetch_functions.h"
 #endif
 
 #endif

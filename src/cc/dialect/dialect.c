@@ -47,6 +47,7 @@ static const struct {
     {"use 'template' keyword to treat", hd_repair_missing_template},
     {"missing 'template' keyword prior to", hd_repair_missing_template},
     {"missing 'typename' prior to", hd_repair_missing_typename},
+    {"no template named '", hd_repair_removed_template},
     {"a type specifier is required for all declarations", hd_repair_implicit_int},
     {"expected ", hd_repair_launch_brackets},
     {"", hd_repair_unroll_pragma},

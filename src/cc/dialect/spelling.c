@@ -99,6 +99,12 @@ bool hd_repair_missing_template(const HdFault *fault) {
            (hd_token_insert_before(name, " template "), true);
 }
 
+/* The references of <heddle/texture_references.h>, whose names are free for a program's own use. */
+bool hd_repair_removed_template(const HdFault *fault) {
+    return hd_token_is(fault->at, "texture surface") &&
+           (hd_token_insert_before(fault->at, "__heddle::"), true);
+}
+
 bool hd_repair_implicit_int(const HdFault *fault) {
     return hd_token_is(fault->at, "main") && (hd_token_insert_before(fault->at, "int "), true);
 }
