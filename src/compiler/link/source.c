@@ -67,7 +67,8 @@ bool hd_link_source(HdArena *arena, LLVMModuleRef module, HdLinkOptions options,
     *out = (HdLinkFacts){0};
     LLVMModuleRef devlib = hd_devlib_open(LLVMGetModuleContext(module));
     if (!devlib) return false;
-    hd_link_drop_unreached(module); /* first: what no kernel reaches may be host code, and is not judged */
+    hd_link_references(module);     /* before it is settled which variables the host can name */
+    hd_link_drop_unreached(module); /* early: what no kernel reaches may be host code, and is not judged */
     learn_facts(module, out);
     hd_link_forget_target(module);
     hd_link_relax_attributes(module);

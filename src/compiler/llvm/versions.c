@@ -13,6 +13,8 @@ static const struct {
     [HD_MARK_MAX_THREADS] = {"maxntidx", "nvvm.maxntid"},
     [HD_MARK_MIN_BLOCKS] = {"minctasm", "nvvm.minctasm"},
     [HD_MARK_MANAGED] = {"managed", NULL},
+    [HD_MARK_TEXTURE] = {"texture", NULL},
+    [HD_MARK_SURFACE] = {"surface", NULL},
 };
 
 /* Each of clang's annotations is !{global, !"key", i32 value}. */
@@ -25,15 +27,30 @@ static unsigned annotated_value(LLVMValueRef node, LLVMValueRef global, const ch
     return value ? (unsigned)LLVMConstIntGetZExtValue(value) : 0;
 }
 
-static unsigned annotation(LLVMValueRef global, const char *key) {
+static LLVMValueRef find_annotation(LLVMValueRef global, const char *key) {
     LLVMModuleRef module = LLVMGetGlobalParent(global);
-    unsigned count = LLVMGetNamedMetadataNumOperands(module, ANNOTATIONS), value = 0;
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, ANNOTATIONS);
     HdArena arena = {0};
-    LLVMValueRef *nodes = HD_NEW_ARRAY(&arena, LLVMValueRef, count);
+    LLVMValueRef *nodes = HD_NEW_ARRAY(&arena, LLVMValueRef, count), found = NULL;
     LLVMGetNamedMetadataOperands(module, ANNOTATIONS, nodes);
-    for (unsigned i = 0; i < count && !value; i++) value = annotated_value(nodes[i], global, key);
+    for (unsigned i = 0; i < count && !found; i++)
+        if (annotated_value(nodes[i], global, key)) found = nodes[i];
     hd_arena_free(&arena);
-    return value;
+    return found;
+}
+
+static unsigned annotation(LLVMValueRef global, const char *key) {
+    LLVMValueRef node = find_annotation(global, key);
+    return node ? annotated_value(node, global, key) : 0;
+}
+
+/* The C API cannot remove a node from the list, but a key that nobody knows is ignored. */
+bool hd_llvm_take_mark(LLVMValueRef variable, HdMark mark) {
+    LLVMValueRef node = find_annotation(variable, spellings[mark].annotation);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(variable));
+    if (node)
+        LLVMReplaceMDNodeOperandWith(node, 1, LLVMMDStringInContext2(context, "taken", strlen("taken")));
+    return node;
 }
 
 unsigned hd_llvm_mark(LLVMValueRef global, HdMark mark) {

@@ -5,10 +5,19 @@
 
 /* The facts about a kernel or variable that NVPTX keeps as annotations, or in later releases as attributes.
  */
-typedef enum { HD_MARK_KERNEL, HD_MARK_MAX_THREADS, HD_MARK_MIN_BLOCKS, HD_MARK_MANAGED } HdMark;
+typedef enum {
+    HD_MARK_KERNEL,
+    HD_MARK_MAX_THREADS,
+    HD_MARK_MIN_BLOCKS,
+    HD_MARK_MANAGED,
+    HD_MARK_TEXTURE,
+    HD_MARK_SURFACE
+} HdMark;
 
 /* 0 when the function or variable does not have the mark. */
 unsigned hd_llvm_mark(LLVMValueRef global, HdMark mark);
+/* Removes the mark from a variable, and gives whether it was there. */
+bool hd_llvm_take_mark(LLVMValueRef variable, HdMark mark);
 void hd_llvm_set_mark(LLVMValueRef global, HdMark mark, unsigned value);
 
 /* The newest architecture that this LLVM knows, and that a GPU of architecture `arch` runs. */
