@@ -9,8 +9,6 @@
 /* A request for any other is served by the nearest below it, or by the first. */
 static const unsigned known[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
 
-enum { CPU_ARCH = 80 };
-
 static void add(HdArena *arena, HdArchs *archs, HdArch request) {
     HdArch arch = {known[0], request.exact && request.number == 90};
     for (size_t i = 0; i < HD_COUNT(known); i++)
@@ -76,9 +74,9 @@ bool hd_targets_choose(HdArena *arena, const HdOptions *options, unsigned (*nati
         HD_EACH (name, &options->real_archs)
             if (!add_named(arena, &out->gpu, *name, strlen(*name))) return false;
     out->defaulted = !out->gpu.count;
-    if (out->defaulted) add(arena, &out->gpu, (HdArch){CPU_ARCH, false});
+    if (out->defaulted) add(arena, &out->gpu, (HdArch){HD_CPU_ARCH, false});
     qsort(out->gpu.items, out->gpu.count, sizeof(HdArch), compare);
-    out->cpu.number = HD_MIN(out->gpu.items[out->gpu.count - 1].number, CPU_ARCH);
+    out->cpu.number = HD_MIN(out->gpu.items[out->gpu.count - 1].number, HD_CPU_ARCH);
     return true;
 }
 

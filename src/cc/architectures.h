@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* What the CPU claims to be. */
+enum { HD_CPU_ARCH = 80 };
+
 typedef struct {
     unsigned number; /* 90 for sm_90 */
     bool exact;      /* as sm_90a */

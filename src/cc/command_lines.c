@@ -52,13 +52,14 @@ static void add_host_flags_for_clang(const HdBuild *build, HdStrings *argv, bool
            "-Wno-ignored-optimization-argument", "-Wno-pass-failed");
 }
 
-static void add_optimization(const HdBuild *build, HdStrings *argv) {
+static void add_code_flags(const HdBuild *build, HdStrings *argv) {
+    if (build->options.shared) HD_ADD(build, argv, "-fPIC");
     const char *level = build->options.optimization;
     if (level) HD_ADD_FORMAT(build, argv, "-O%s", level[0] > '3' && level[0] <= '9' ? "3" : level);
 }
 
 void hd_add_host_code_flags(const HdBuild *build, HdStrings *argv) {
-    add_optimization(build, argv);
+    add_code_flags(build, argv);
     HD_ADD(build, argv,
            build->options.host_debug || build->options.device_debug ? "-g" : "-gline-tables-only");
     add_host_flags_for_clang(build, argv, false);
@@ -137,6 +138,7 @@ static void add_cuda_flags(HdBuild *build, HdStrings *argv, const HdUnit *unit, 
         HD_ADD(build, argv, "-Xclang", "-fgpu-rdc", "-fuse-cuid=none", "-Xclang", unit_id(build, unit));
     add_cuda_macros(build, argv);
     add_preprocessor_flags(build, argv);
+    hd_add_each(build, argv, NULL, &build->toolchain.host_headers);
     if (pass->device) {
         add_device_side(build, argv, pass->arch);
         HD_ADD(build, argv, "-U_FORTIFY_SOURCE");
@@ -156,7 +158,7 @@ static void add_host_compiler_flags(const HdBuild *build, HdStrings *argv, HdLan
     HD_ADD(build, argv, "-x", language == HD_C ? "c" : language == HD_CXX ? "c++" : "assembler-with-cpp");
     if (language == HD_CXX && options->standard) HD_ADD_FORMAT(build, argv, "-std=%s", options->standard);
     add_preprocessor_flags(build, argv);
-    add_optimization(build, argv);
+    add_code_flags(build, argv);
     HD_ADD(build, argv, options->host_debug ? "-g" : "-g1");
     if (options->no_warnings) HD_ADD(build, argv, "-w");
     hd_add_each(build, argv, NULL, &options->host_flags);

@@ -100,8 +100,8 @@ static bool make_object(const Search *search, const char *object) {
     hd_text_free(&source);
     if (!written) return false;
     HdStrings *argv = hd_build_add_step(build, build->toolchain.clang);
-    HD_ADD(build, argv, "--cuda-path=/nonexistent", "-fPIC", "-I", build->workspace.folder, "-c", path, "-o",
-           object);
+    HD_ADD(build, argv, "--cuda-path=/nonexistent", "-Qunused-arguments", "-fPIC", "-I",
+           build->workspace.folder, "-c", path, "-o", object);
     return hd_build_run_steps(build);
 }
 

@@ -65,6 +65,7 @@ static const HdFlag flags[] = {
     {"optimize", "O", VALUE("0|1|2|3|4|5|6|7|8|9|s|g|z|fast"), STORE(optimization), .help = "optimise host code; device code always is"},
     {"debug", "g", NOTHING, SWITCH(host_debug), .help = "full debug information for host code"},
     {"device-debug", "G", NOTHING, SWITCH(device_debug), .help = "full debug information for device code"},
+    {"device-emulation", "deviceemu", NOTHING, APPEND(macros, "-D__DEVICE_EMULATION__"), .help = "define __DEVICE_EMULATION__"},
     {"profile", "pg", NOTHING, APPEND(host_flags, "-pg"), .help = "instrument host code for gprof"},
     {"no-exceptions", "noeh", NOTHING, APPEND(host_flags, "-fno-exceptions"), .help = "turn exceptions off"},
     {"ftemplate-depth", "ftemplate-depth", VALUE("N"), APPEND(host_flags, "-ftemplate-depth="), .help = "limit the nesting of templates"},
@@ -107,7 +108,6 @@ static const HdFlag flags[] = {
     {"cuda", "cuda", NOTHING, REFUSE, .help = "Heddle does not translate CUDA to C++; use -c"},
     {"optix-ir", "optix-ir", NOTHING, REFUSE, .help = "OptiX IR is a closed format; use -ptx"},
     {"ltoir", "ltoir", NOTHING, REFUSE, .help = "LTO IR is a closed format; use -dc"},
-    {"device-emulation", "deviceemu", NOTHING, REFUSE, .help = "build without it, and run with HEDDLE_DEVICE=emu"},
 
     {"allow-unsupported-compiler", "allow-unsupported-compiler", NOTHING, IGNORE},
     {"augment-host-linker-script", "aug-hls", NOTHING, IGNORE},

@@ -151,6 +151,8 @@ static void show_messages(HdBuild *build, HdUnit *unit) {
         message->hidden = message->severity == HD_MESSAGE_WARNING &&
                           (build->options.no_warnings || hd_dialect_asked_for(message));
     hd_messages_print(&messages);
+    HD_EACH (warning, &unit->dialect.warnings)
+        if (!build->options.no_warnings) hd_diagnose(warning->place, "warning", "%s", warning->text);
 }
 
 bool hd_stage_read_sources(HdBuild *build) {

@@ -3,6 +3,7 @@
 #include "base/diagnostic.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "cc/architectures.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -77,10 +78,35 @@ static const char *find_host_compiler(HdArena *arena, const char *chosen, const 
     return NULL;
 }
 
+/* What a program prints for one argument; empty if it fails. */
+static char *ask(HdArena *arena, const char *program, const char *question) {
+    HdProcess process;
+    HdText output = {0};
+    bool answered = !hd_process_start((const char *[]){program, question, NULL}, true, &process) &&
+                    !hd_process_wait(&process, &output);
+    char *answer = hd_arena_string(arena, output.data, answered ? output.size : 0);
+    hd_text_free(&output);
+    return answer;
+}
+
+/* Left to itself, clang takes the C++ library of the newest GCC, which may not even be installed in full. */
+static void find_host_headers(HdArena *arena, HdToolchain *toolchain) {
+    const char *compiler = toolchain->host_compiler;
+    char *start_file = ask(arena, compiler, "-print-file-name=crtbegin.o");
+    if (hd_starts_with(start_file, "/usr/lib/gcc/") && hd_ends_with(start_file, "/crtbegin.o\n"))
+        HD_PUSH(arena, &toolchain->host_headers,
+                hd_arena_format(arena, "--gcc-install-dir=%.*s", (int)(strrchr(start_file, '/') - start_file),
+                                start_file));
+    if (!hd_starts_with(basename(compiler), "mpi")) return;
+    for (char *rest = ask(arena, compiler, "-show"), *word; (word = strsep(&rest, " \n"));)
+        if (hd_starts_with(word, "-I")) HD_PUSH(arena, &toolchain->host_headers, word);
+}
+
 bool hd_toolchain_find_compilers(HdArena *arena, const HdOptions *options, HdToolchain *toolchain) {
     toolchain->clang = find_clang(arena);
     if (!toolchain->clang) return false;
     toolchain->host_compiler = find_host_compiler(arena, options->host_compiler, toolchain->clang);
+    if (toolchain->host_compiler) find_host_headers(arena, toolchain);
     return toolchain->host_compiler != NULL;
 }
 
@@ -143,19 +169,12 @@ bool hd_toolchain_is_system_file(const HdToolchain *toolchain, const HdOptions *
 
 unsigned hd_toolchain_native_arch(HdArena *arena) {
     static const char label[] = "compute capability ";
-    unsigned arch = 80;
     HdToolchain toolchain;
-    HdProcess process;
-    if (!hd_toolchain_locate(arena, &toolchain)) return arch;
-    const char *argv[] = {hd_arena_format(arena, "%s/bin/heddle", toolchain.root), "devices", NULL};
-    if (hd_process_start(argv, true, &process)) return arch;
-    HdText output = {0};
-    hd_process_wait(&process, &output);
-    char *number = strstr(hd_text_string(&output), label);
-    if (number) {
-        arch = 10 * (unsigned)strtoul(number + strlen(label), &number, 10);
-        arch += (unsigned)strtoul(number + 1, NULL, 10);
-    }
-    hd_text_free(&output);
-    return arch;
+    char *number = NULL;
+    if (hd_toolchain_locate(arena, &toolchain))
+        number =
+            strstr(ask(arena, hd_arena_format(arena, "%s/bin/heddle", toolchain.root), "devices"), label);
+    if (!number) return HD_CPU_ARCH;
+    unsigned major = (unsigned)strtoul(number + strlen(label), &number, 10);
+    return 10 * major + (unsigned)strtoul(number + 1, NULL, 10);
 }

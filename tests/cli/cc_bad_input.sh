@@ -63,6 +63,13 @@ fails heddle-cc -c repaired.cu
 prints '^repaired.cu:4:12: error: .*unknown' 1
 prints 'error' 1
 
+cat >one_sided.cu <<'END'
+int on_host();
+__host__ __device__ int on_both() { return on_host(); }
+END
+succeeds heddle-cc -c one_sided.cu
+prints "^one_sided.cu:2:44: warning: 'on_host' is a __host__ function" 1
+
 cat >undefined.cu <<'END'
 __device__ int elsewhere();
 __global__ void kernel(int *out) { *out = elsewhere(); }

@@ -60,6 +60,14 @@ prints '^ 24 1$'
 succeeds readelf -d mixed
 prints 'R(UN)?PATH.*\$ORIGIN'
 
+# An MPI wrapper's headers reach CUDA files.
+mkdir mpi && echo '#define RANKS 4' >mpi/ranks.h
+printf '#!/bin/sh\n[ "$1" = -show ] && echo g++ -Impi -lmpi || exec g++ -Impi "$@"\n' >mpicxx
+chmod +x mpicxx
+printf '#include <ranks.h>\n[RANKS]\n' >ranks.cu
+succeeds heddle-cc -ccbin ./mpicxx -E ranks.cu
+prints '^\[4\]$'
+
 succeeds heddle-cc -ptx scale.cu -arch=compute_70
 grep -q '\.entry _Z5scalePi' scale.ptx
 succeeds heddle-cc -M scale.cu -MT custom

@@ -14,6 +14,7 @@ succeeds heddle-cc two/part.o -Lone -lsquare one/libsquare.a -run
 prints '^49$'
 
 succeeds heddle-cc -dlink two/part.o one/libsquare.a -o linked.o
+prints . 0
 succeeds heddle exec g++ two/part.o linked.o -lcudart_static -lcudadevrt -o by-gcc
 succeeds ./by-gcc
 prints '^49$'

@@ -19,6 +19,7 @@ static const char *const flags[] = {
     "-fno-strict-return",
     /* Warnings about what is everyday CUDA. */
     "-Wno-unknown-pragmas", "-Wno-vla-cxx-extension", "-Wno-cuda-compat", "-Wno-duplicate-decl-specifier",
+    "-Wno-shift-op-parentheses",
     /* Every place to repair, in one run. */
     "-W" SIDE_OVERLOAD_WARNING, "-Wno-error=" SIDE_OVERLOAD_WARNING, "-ferror-limit=0",
     "-fmacro-backtrace-limit=0", "-fno-color-diagnostics", "-fmessage-length=0"};
@@ -29,6 +30,10 @@ static const struct {
     bool (*repair)(const HdFault *);
 } rules[] = {
     {"cannot overload __", hd_repair_redeclaration},
+    {"cannot overload __", hd_repair_own_version},
+    {"redefinition of '", hd_repair_own_version},
+    {"follows non-static declaration", hd_repair_own_version},
+    {"differ only in their return type", hd_repair_own_version},
     {"[-W" SIDE_OVERLOAD_WARNING "]", hd_repair_redeclaration},
     {"no function template matches function template specialization", hd_repair_specialization},
     {"does not refer to a function template", hd_repair_specialization},

@@ -20,7 +20,8 @@ typedef struct {
     const void *context;
 
     HD_VECTOR(HdDialectFile *) files;
-    bool host_code_on_device; /* functions that name no side are compiled for the device too */
+    bool host_code_on_device;     /* functions that name no side are compiled for the device too */
+    HD_VECTOR(HdRemark) warnings; /* about repairs that the user should know of */
     unsigned rounds;
 } HdDialect;
 

@@ -77,6 +77,22 @@ bool hd_repair_redeclaration(const HdFault *fault) {
     return true;
 }
 
+/* Programs define what their release of CUDA, or their GPU, lacked and Heddle's headers have: atomicAdd for
+ * double, say. A condition that always holds makes theirs another overload, and the one that is preferred. */
+bool hd_repair_own_version(const HdFault *fault) {
+    const HdDialect *dialect = fault->dialect;
+    bool of_system = false;
+    HD_EACH (note, &fault->message->notes)
+        of_system |= hd_starts_with(note->text, "previous de") &&
+                     dialect->is_system_file(dialect->context, note->place.file);
+    HdToken name = fault->at;
+    if (!of_system || !hd_token_is_word(name) ||
+        !(hd_token_is(name, "operator") || hd_token_is(hd_token_step(name, 1), "(")))
+        return false;
+    hd_token_insert_before(hd_start_of_name(name), " __attribute__((enable_if(true, \"\"))) ");
+    return true;
+}
+
 /* A destructor's definition that names no side makes it a host function, and clang says so only at its uses.
  */
 bool hd_repair_destructor(const HdFault *fault) {
@@ -114,8 +130,15 @@ static bool trap_call(const HdFault *fault, bool needs_host) {
     HdToken start = start_of_callee(name), close = hd_token_partner(open);
     if (!hd_token_is(open, "(") || !hd_token_exists(close) || hd_token_is(hd_token_step(start, -1), "new"))
         return false;
-    if (hd_token_insert_before(start, needs_host ? " __heddle_host_call(" : " __heddle_device_call("))
-        hd_source_edit(close.source, hd_token_span(close), "))");
+    if (!hd_token_insert_before(start, needs_host ? " __heddle_host_call(" : " __heddle_device_call("))
+        return true;
+    hd_token_replace(close, "))");
+    HdArena *arena = fault->dialect->arena;
+    HD_PUSH(arena, &fault->dialect->warnings,
+            (HdRemark){fault->message->main.place,
+                       hd_arena_format(
+                           arena, "'%s' is a %s function, so this call traps if it is made on the %s", word,
+                           needs_host ? "__host__" : "__device__", needs_host ? "device" : "host")});
     return true;
 }
 

@@ -1,6 +1,5 @@
 // What nvcc takes and clang alone does not. The file is laid out by hand, as some faults lie in its spacing.
 // tidy: skip
-// fibers: allowed
 // clang-format off
 #include "check.h"
 
@@ -55,6 +54,14 @@ __host__ __device__ int either(bool on_device, const Counter *counters) {
 __global__ void one_sided(int *out) {
     Counter counter = {10};
     *out = either(true, &counter);
+}
+
+// Functions that the headers have too.
+__device__ double atomicAdd(double *address, double value) { return *address += 2 * value; }
+static inline __host__ __device__ int max(int a, int b) { return 1000 + (a > b ? a : b); }
+__global__ void own_versions(int *out) {
+    double sum = 1;
+    *out = atomicAdd(&sum, 10.0) + max(1, 2);
 }
 
 // Shared objects whose constructors do not run.
@@ -137,6 +144,9 @@ main() {
     one_sided<<<1, 1>>>(out.device);
     CHECK_EQUAL(out.download()[0], 2013);
     CHECK_EQUAL(either(false, &counter), 1022);
+
+    own_versions<<<1, 1>>>(out.device);
+    CHECK_EQUAL(out.download()[0], 1023);
 
     shared_objects<32><<<1, 32>>>(out.device);
     out.download();
