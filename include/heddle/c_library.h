@@ -18,6 +18,9 @@ __device__ __attribute__((noreturn)) void __assert_fail(const char *__condition,
 __heddle_device void *memcpy(void *__to, const void *__from, __SIZE_TYPE__ __bytes) noexcept {
     return __builtin_memcpy(__to, __from, __bytes);
 }
+__heddle_replaceable void *memmove(void *__to, const void *__from, __SIZE_TYPE__ __bytes) noexcept {
+    return __builtin_memmove(__to, __from, __bytes);
+}
 __heddle_device void *memset(void *__to, int __byte, __SIZE_TYPE__ __bytes) noexcept {
     return __builtin_memset(__to, __byte, __bytes);
 }

@@ -114,6 +114,11 @@ template <class Function> __global__ void functions(Function from_host) {
     memset(text, 'a' + t % 26, sizeof text);
     memcpy(text + 1, "heddle", hidden(t % 7));
     EXPECT(text[t % 7], t % 7 ? "heddle"[t % 7 - 1] : 'a' + t % 26);
+    memmove(text + 1, text, hidden(11));
+    EXPECT(text[t % 7 + 1], t % 7 ? "heddle"[t % 7 - 1] : 'a' + t % 26);
+    char *on_stack = (char *)alloca(hidden(t + 1));
+    on_stack[t] = t;
+    EXPECT(hidden(on_stack)[t], t);
 }
 
 int main() {

@@ -1,6 +1,8 @@
 // Built-in variables, vector types, shared memory, barriers, address spaces and cache hints.
 #include "expect.h"
 
+#include <cuda_pipeline.h>
+
 static_assert(alignof(char3) == 1 && alignof(uchar4) == 4 && alignof(short2) == 4 && alignof(ushort4) == 8,
               "");
 static_assert(alignof(int2) == 8 && sizeof(float3) == 12 && alignof(float4) == 16, "");
@@ -87,6 +89,14 @@ __global__ void cache_hints(const void *input, void *output) {
     hints<uchar4>(input, output);
     hints<double>(input, output);
     hints<float4>(input, output);
+
+    __shared__ uint4 staged[32];
+    const uint4 *from = (const uint4 *)input + threadIdx.x;
+    __pipeline_memcpy_async(staged + threadIdx.x, from, sizeof(uint4), threadIdx.x % 2 ? 4 : 0);
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    EXPECT(staged[threadIdx.x].z, from->z);
+    EXPECT(staged[threadIdx.x].w, threadIdx.x % 2 ? 0 : from->w);
 }
 
 int main() {

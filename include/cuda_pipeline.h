@@ -1,0 +1,2 @@
+/* The pipeline primitives. <cuda/pipeline> has the C++ interface. */
+#include "cuda_pipeline_primitives.h"
