@@ -109,7 +109,6 @@ unsigned __heddle_gpu_ballot(unsigned mask, unsigned predicate) {
 }
 
 unsigned __heddle_gpu_match(unsigned mask, unsigned long long value) {
-    if (__builtin_constant_p(value >> 32) && value >> 32 == 0) return __nvvm_match_any_sync_i32(mask, value);
     return __nvvm_match_any_sync_i64(mask, (long long)value);
 }
 

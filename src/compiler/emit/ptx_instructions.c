@@ -72,10 +72,10 @@ static LLVMValueRef select_conversion(LLVMBuilderRef builder, LLVMValueRef conve
     return LLVMBuildSelect(builder, is_nan, LLVMConstNull(type), result, "");
 }
 
-/* The 32-bit value that is a shift's amount, or NULL. */
-static LLVMValueRef narrow_amount(LLVMValueRef amount) {
-    if (hd_llvm_is(amount, LLVMZExt) || hd_llvm_is(amount, LLVMSExt)) amount = LLVMGetOperand(amount, 0);
-    return integer_width(amount) == 32 ? amount : NULL;
+/* The 32-bit value that `value` is or was widened from, or NULL. */
+static LLVMValueRef as_word(LLVMValueRef value) {
+    if (hd_llvm_is(value, LLVMZExt) || hd_llvm_is(value, LLVMSExt)) value = LLVMGetOperand(value, 0);
+    return integer_width(value) == 32 ? value : NULL;
 }
 
 static LLVMValueRef build_shift(LLVMBuilderRef builder, LLVMValueRef shift, LLVMValueRef amount) {
@@ -96,8 +96,8 @@ static LLVMValueRef select_logical_shift(LLVMBuilderRef builder, LLVMValueRef ch
     LLVMValueRef test = LLVMGetOperand(choice, 0), shift = LLVMGetOperand(choice, 1);
     if (!hd_llvm_is(shift, LLVMShl) && !hd_llvm_is(shift, LLVMLShr)) return NULL;
     if (!LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) != LLVMIntULT) return NULL;
-    LLVMValueRef amount = narrow_amount(LLVMGetOperand(shift, 1));
-    bool clamps = amount == narrow_amount(LLVMGetOperand(test, 0)) &&
+    LLVMValueRef amount = as_word(LLVMGetOperand(shift, 1));
+    bool clamps = amount == as_word(LLVMGetOperand(test, 0)) &&
                   is_number(LLVMGetOperand(test, 1), integer_width(shift)) &&
                   is_number(LLVMGetOperand(choice, 2), 0);
     return clamps ? build_shift(builder, shift, amount) : NULL;
@@ -105,7 +105,7 @@ static LLVMValueRef select_logical_shift(LLVMBuilderRef builder, LLVMValueRef ch
 
 /* x >> min(amount, width - 1) */
 static LLVMValueRef select_signed_shift(LLVMBuilderRef builder, LLVMValueRef shift) {
-    LLVMValueRef clamped = narrow_amount(LLVMGetOperand(shift, 1));
+    LLVMValueRef clamped = as_word(LLVMGetOperand(shift, 1));
     bool clamps = clamped && hd_llvm_calls_builtin(clamped, "llvm.umin") &&
                   is_number(LLVMGetOperand(clamped, 1), integer_width(shift) - 1);
     return clamps ? build_shift(builder, shift, LLVMGetOperand(clamped, 0)) : NULL;
@@ -140,15 +140,24 @@ static LLVMValueRef select_copy(LLVMBuilderRef builder, LLVMValueRef copy) {
     return store;
 }
 
+/* Only what the user wrote as plain arithmetic has the `contract` flag: __fdiv_rn stays exact. */
 static LLVMValueRef select_approximation(LLVMBuilderRef builder, LLVMValueRef instruction) {
+    bool divides = hd_llvm_is(instruction, LLVMFDiv);
     const char *name = NULL;
-    if (hd_llvm_is(instruction, LLVMFDiv)) name = "llvm.nvvm.div.approx.ftz.f";
-    else if (hd_llvm_calls_builtin(instruction, "llvm.sqrt")) name = "llvm.nvvm.sqrt.approx.ftz.f";
-    else if (hd_llvm_calls_builtin(instruction, "llvm.nvvm.rsqrt.approx.f"))
-        name = "llvm.nvvm.rsqrt.approx.ftz.f";
+    if (hd_llvm_calls_builtin(instruction, "llvm.nvvm.rsqrt.approx.f")) name = "llvm.nvvm.rsqrt.approx.ftz.f";
+    else if ((divides || hd_llvm_calls_builtin(instruction, "llvm.sqrt")) &&
+             LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract)
+        name = divides ? "llvm.nvvm.div.approx.ftz.f" : "llvm.nvvm.sqrt.approx.ftz.f";
     if (!name) return NULL;
     LLVMValueRef operands[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
     return hd_llvm_call_builtin(builder, name, NULL, 0, operands);
+}
+
+/* The intrinsic always compares 64 bits, which takes a GPU two rounds. */
+static LLVMValueRef select_match(LLVMBuilderRef builder, LLVMValueRef match) {
+    LLVMValueRef operands[] = {LLVMGetOperand(match, 0), as_word(LLVMGetOperand(match, 1))};
+    return operands[1] ? hd_llvm_call_builtin(builder, "llvm.nvvm.match.any.sync.i32", NULL, 0, operands)
+                       : NULL;
 }
 
 static LLVMValueRef select_instruction(LLVMBuilderRef builder, LLVMValueRef instruction, void *context) {
@@ -159,6 +168,8 @@ static LLVMValueRef select_instruction(LLVMBuilderRef builder, LLVMValueRef inst
     if (hd_llvm_is(instruction, LLVMAShr)) return select_signed_shift(builder, instruction);
     if (is_saturating(instruction)) return select_conversion(builder, instruction);
     if (hd_llvm_calls_builtin(instruction, "llvm.memcpy")) return select_copy(builder, instruction);
+    if (hd_llvm_calls_builtin(instruction, "llvm.nvvm.match.any.sync.i64"))
+        return select_match(builder, instruction);
     return NULL;
 }
 

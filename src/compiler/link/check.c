@@ -36,6 +36,10 @@ const char *hd_link_demangle(HdArena *arena, const char *symbol) {
     /* LLVM brings the C++ library into the process. */
     char *(*demangle)(const char *, char *, size_t *, int *);
     *(void **)&demangle = dlsym(RTLD_DEFAULT, "__cxa_demangle");
+    /* With -rdc, clang makes the names of static kernels and variables unique by a suffix. */
+    const char *suffix = strstr(symbol, "__intern__");
+    if (suffix || (suffix = strstr(symbol, "__static__")))
+        symbol = hd_arena_string(arena, symbol, suffix - symbol);
     char *text = demangle && hd_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
     const char *name = hd_arena_format(arena, "%s", text ? text : symbol);
     free(text);

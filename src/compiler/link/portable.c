@@ -13,7 +13,7 @@
 /* The inliner works from the leaves up, and judges each callee after simplifying it. */
 #define PIPELINE \
     "always-inline,cgscc(devirt<4>(inline,function-attrs,function(" SIMPLIFY TIDY "),function-attrs))," \
-    "globaldce,function(loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm)," SIMPLIFY \
+    "globaldce,function(lower-constant-intrinsics,loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm)," SIMPLIFY \
     "sccp,dse,adce," TIDY "),globaldce"
 
 /* Other threads use a __restrict__ pointer too, and LLVM would move accesses through it across a barrier. */
@@ -25,7 +25,7 @@ static void drop_restrict_across_barriers(LLVMValueRef function) {
 }
 
 void hd_link_make_portable(LLVMModuleRef module) {
-    hd_llvm_run_passes(module, NULL, "function(sroa,simplifycfg),cgscc(function-attrs)");
+    hd_llvm_run_passes(module, NULL, "function(lower-expect,sroa,simplifycfg),cgscc(function-attrs)");
     HD_EACH_FUNCTION (function, module) drop_restrict_across_barriers(function);
     LLVMTargetMachineRef machine = hd_ptx_machine(HD_PTX_BASELINE);
     hd_llvm_run_passes(module, machine, PIPELINE);

@@ -2,7 +2,6 @@
  *
  * Prints one part of every image in FILE, which may be an image, an object or a program. */
 #include "abi/image.h"
-#include "abi/image_format.h"
 #include "base/diagnostic.h"
 #include "base/file.h"
 #include "compiler/commands.h"
@@ -83,19 +82,11 @@ static Show *part_named(const char *option) {
     return NULL;
 }
 
-static bool show_each(const HdText *file, const char *path, Show *show) {
-    const char *at = hd_text_string(file), *end = at + file->size;
-    const char *problem = "it holds no image";
+static bool show_each(HdBytes file, const char *path, Show *show) {
     bool found = false;
-    while ((at = memmem(at, end - at, HD_IMAGE_MAGIC, strlen(HD_IMAGE_MAGIC)))) {
-        HdImage image;
-        problem = hd_image_open((HdBytes){at, end - at}, &image);
-        if (!problem && !hd_image_is_intact(&image)) problem = "its content is damaged";
-        if (!problem && !show(&image)) return false;
-        found |= !problem;
-        at += problem ? 1 : image.bytes.size;
-    }
-    if (!found) hd_say("cannot show %s: %s", path, problem);
+    for (HdImage image; hd_image_next(&file, &image); found = true)
+        if (!show(&image)) return false;
+    if (!found) hd_say("%s holds no intact image", path);
     return found;
 }
 
@@ -109,7 +100,7 @@ int hd_command_show(int argc, char **argv) {
     HdText file = {0};
     int error = hd_file_read(path, &file);
     if (error) hd_say("cannot read %s: %s", path, strerror(error));
-    bool shown = !error && show_each(&file, path, show);
+    bool shown = !error && show_each(hd_text_bytes(&file), path, show);
     hd_text_free(&file);
     return shown ? 0 : 1;
 }
