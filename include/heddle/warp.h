@@ -44,11 +44,15 @@ __heddle_device __T __heddle_shuffle_value(int __mode, unsigned __mask, __T __va
         return name##_sync(__activemask(), __value, __lane, __width); \
     }
 
-#define __HEDDLE_EXCHANGES(T) \
+/* The headers of the 16-bit types use this too. */
+#define __HEDDLE_SHUFFLES(T) \
     __HEDDLE_SHUFFLE(T, __shfl, HD_SHUFFLE_INDEX, int) \
     __HEDDLE_SHUFFLE(T, __shfl_up, HD_SHUFFLE_UP, unsigned) \
     __HEDDLE_SHUFFLE(T, __shfl_down, HD_SHUFFLE_DOWN, unsigned) \
-    __HEDDLE_SHUFFLE(T, __shfl_xor, HD_SHUFFLE_XOR, int) \
+    __HEDDLE_SHUFFLE(T, __shfl_xor, HD_SHUFFLE_XOR, int)
+
+#define __HEDDLE_EXCHANGES(T) \
+    __HEDDLE_SHUFFLES(T) \
     __heddle_device unsigned __match_any_sync(unsigned __mask, T __value) { \
         return __heddle_match(__mask, __heddle_bits_of(__value)); \
     } \
@@ -72,7 +76,6 @@ __HEDDLE_EXCHANGES(float)      __HEDDLE_EXCHANGES(double)
 __HEDDLE_REDUCTION(int, add, ADD)   __HEDDLE_REDUCTION(unsigned, add, ADD)  __HEDDLE_REDUCTION(unsigned, and, AND)
 __HEDDLE_REDUCTION(int, min, SMIN)  __HEDDLE_REDUCTION(unsigned, min, UMIN) __HEDDLE_REDUCTION(unsigned, or, OR)
 __HEDDLE_REDUCTION(int, max, SMAX)  __HEDDLE_REDUCTION(unsigned, max, UMAX) __HEDDLE_REDUCTION(unsigned, xor, XOR)
-#undef __HEDDLE_SHUFFLE
 #undef __HEDDLE_EXCHANGES
 #undef __HEDDLE_REDUCTION
 
