@@ -144,7 +144,8 @@ static inline double random_argument(double low, double high, bool single) {
     static const double bessel_zeros[] = {2.404825557695773, 5.520078110286311, 3.831705970207512,
                                           7.015586669815619, 0.893576966279168, 3.957678419314858,
                                           7.086051060301773, 2.197141326031017, 5.429681040794135};
-    double nearly = 1 + ldexp(random_between(-1, 1), -(int)(random_bits() % (single ? 26 : 55)));
+    int closeness = (int)(random_bits() % (single ? 26 : 55));
+    double nearly = 1 + ldexp(random_between(-1, 1), -closeness);
     double value = random_between(low, high);
     switch (random_bits() % 10) {
     case 0: value = random_pattern(single); break;

@@ -1,5 +1,6 @@
 // Warp matrix products of every element type, shape and layout, against sums on the host. The entries are
-// small integers, so every device must be exact. flags: -arch=sm_80
+// small integers, so every device must be exact.
+// flags: -arch=sm_80
 #include "check.h"
 
 #include <mma.h>
