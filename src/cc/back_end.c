@@ -15,6 +15,12 @@ static void add_device_code(HdBuild *build, HdStrings *argv, const HdUnit *unit)
                       hd_unit_pass_for(unit, *arch)->output);
 }
 
+static void add_ptx(HdBuild *build, HdStrings *argv, const HdUnit *unit) {
+    HD_ADD_FORMAT(build, argv, "--cpu=%u:%s", build->targets.cpu.number, unit->path);
+    HD_EACH (arch, &build->targets.gpu)
+        HD_ADD_FORMAT(build, argv, "--gpu=%s:%s", hd_arch_name(build->arena, *arch), unit->path);
+}
+
 bool hd_stage_make_images(HdBuild *build) {
     const HdOptions *options = &build->options;
     bool wanted = options->phase == HD_PHASE_CUBIN || options->phase == HD_PHASE_FATBIN;
@@ -27,7 +33,7 @@ bool hd_stage_make_images(HdBuild *build) {
         if (!options->fused_multiply_add) HD_ADD(build, argv, "--no-fma");
         if (options->phase == HD_PHASE_PTX) HD_ADD_FORMAT(build, argv, "--ptx-out=%s", unit->result);
         else if (options->relocatable) HD_ADD(build, argv, "--relocatable");
-        if (unit->language == HD_PTX) HD_ADD(build, argv, unit->path);
+        if (unit->language == HD_PTX) add_ptx(build, argv, unit);
         else add_device_code(build, argv, unit);
     }
     return hd_build_run_steps(build);

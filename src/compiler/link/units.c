@@ -4,12 +4,14 @@
 #include "base/diagnostic.h"
 #include "base/file.h"
 #include "compiler/llvm/bitcode.h"
-#include "compiler/ptx/ptx.h"
 #include "compiler/llvm/ir.h"
+#include "compiler/ptx/ptx.h"
 
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define BITCODE_MAGIC "BC\xc0\xde"
 
 static bool read_file(HdArena *arena, const char *path, HdBytes *out) {
     HdText content = {0};
@@ -41,7 +43,8 @@ bool hd_object_add_unit(HdArena *arena, HdObject *object, const char *request, u
         return false;
     }
     if (!read_file(arena, rest + 1, &unit.bitcode)) return false;
-    if (hd_ends_with(request, ".ptx") && !lift_ptx(arena, rest + 1, &unit.bitcode)) return false;
+    if (!hd_starts_with(unit.bitcode.data, BITCODE_MAGIC) && !lift_ptx(arena, rest + 1, &unit.bitcode))
+        return false;
     HD_PUSH(arena, object, unit);
     return true;
 }

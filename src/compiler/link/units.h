@@ -10,7 +10,7 @@
 typedef HD_VECTOR(HdImageUnit) HdObject;
 typedef HD_VECTOR(HdObject) HdObjects;
 
-/* Adds the unit that "80:FILE" or "90a:FILE" names: bitcode, or PTX in a .ptx file. Each returns false after
+/* Adds the unit that "80:FILE" or "90a:FILE" names: bitcode, or else PTX. Each returns false after
  * saying why. */
 bool hd_object_add_unit(HdArena *arena, HdObject *object, const char *request, uint32_t flags);
 /* Adds the object in a relocatable image. */
