@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "compiler/link/devlib.h"
 #include "compiler/link/passes.h"
+#include "compiler/ptx/ptx.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
@@ -67,7 +68,8 @@ bool hd_link_source(HdArena *arena, LLVMModuleRef module, HdLinkOptions options,
     *out = (HdLinkFacts){0};
     LLVMModuleRef devlib = hd_devlib_open(LLVMGetModuleContext(module));
     if (!devlib) return false;
-    hd_link_references(module);     /* before it is settled which variables the host can name */
+    hd_link_references(module); /* before it is settled which variables the host can name */
+    hd_ptx_expose_symbols(module);
     hd_link_drop_unreached(module); /* early: what no kernel reaches may be host code, and is not judged */
     learn_facts(module, out);
     hd_link_forget_target(module);

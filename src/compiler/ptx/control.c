@@ -19,7 +19,7 @@ static const HdPtxStatement *find_label(HdPtxLifter *ptx, const HdPtxScope *scop
     for (; scope && operand->kind == HD_PTX_OPERAND_NAME && !label; scope = scope->parent)
         label = hd_map_get(&scope->labels, hd_ptx_key(operand->name, strlen(operand->name)));
     if (label && label->source == ptx->source && label->kind == kind) return label;
-    if (!ptx->return_block && operand->name)
+    if (is_inline(ptx) && operand->name)
         hd_ptx_unsupported(ptx->source, operand->at, "the label '%s' is not in this asm statement",
                            operand->name);
     hd_ptx_malformed(ptx->source, operand->at, "expected %s that is in scope",
@@ -54,7 +54,7 @@ Value hd_ptx_lift_branch_by_index(HdPtxLifter *ptx) {
 }
 
 Value hd_ptx_lift_ret(HdPtxLifter *ptx) {
-    if (ptx->return_block) LLVMBuildBr(ptx->builder, ptx->return_block);
+    if (!is_inline(ptx)) LLVMBuildBr(ptx->builder, ptx->return_block);
     else hd_ptx_unsupported(ptx->source, ptx->statement->at, "'ret' is not supported in inline asm");
     return start_unreached_block(ptx);
 }
@@ -65,7 +65,7 @@ Value hd_ptx_lift_exit(HdPtxLifter *ptx) {
         LLVMBuildRetVoid(ptx->builder);
         return start_unreached_block(ptx);
     }
-    if (!ptx->return_block)
+    if (is_inline(ptx))
         hd_ptx_unsupported(ptx->source, ptx->statement->at,
                            "'exit' is not supported in a function that cannot be inlined");
     return hd_llvm_call_asm(ptx->builder, LLVMVoidTypeInContext(ptx->context), "exit;", "", NULL, 0, true);

@@ -148,10 +148,7 @@ static void lift_label(HdPtxLifter *ptx) {
 }
 
 static void lift_declaration(HdPtxLifter *ptx) {
-    HD_EACH (variable, &ptx->statement->variables) {
-        hd_ptx_declare(ptx, ptx->statement->scope, variable, NULL);
-        hd_ptx_initialize(ptx, ptx->statement->scope, variable);
-    }
+    HD_EACH (variable, &ptx->statement->variables) hd_ptx_declare(ptx, ptx->statement->scope, variable, NULL);
 }
 
 void hd_ptx_lift_body(HdPtxLifter *ptx, const HdPtxBody *body) {

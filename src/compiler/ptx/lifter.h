@@ -68,16 +68,17 @@ static inline bool is_opcode(const HdPtxLifter *ptx, const char *list) {
 static inline HdPtxType type_at(const HdPtxLifter *ptx, unsigned index) {
     return ptx->statement->types.items[index];
 }
+static inline bool is_inline(const HdPtxLifter *ptx) { return ptx->function && !ptx->return_block; }
 static inline bool failed(const HdPtxLifter *ptx) { return ptx->source->verdict != HD_PTX_SOUND; }
 
 /* symbols.c */
 LLVMTypeRef hd_ptx_llvm_type(const HdPtxLifter *ptx, HdPtxType type);
 /* A register of no name, which starts as zero. */
 HdPtxSymbol *hd_ptx_new_register(HdPtxLifter *ptx, HdPtxType type, unsigned lanes);
-/* `storage` is NULL to have it made. A global has no initial value until hd_ptx_initialize. */
+/* `storage` is NULL to have it made. One outside a function has no initial value until hd_ptx_initialize. */
 HdPtxSymbol *hd_ptx_declare(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxVariable *variable,
                             Value storage);
-void hd_ptx_initialize(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxVariable *variable);
+void hd_ptx_initialize(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxVariable *variable, Value global);
 /* NULL when the name is not declared. */
 HdPtxSymbol *hd_ptx_find_symbol(HdPtxLifter *ptx, HdPtxScope *scope, const char *name);
 /* The name in IR of a name in a module, which must not be taken for devlib's. */

@@ -139,7 +139,10 @@ static void lift_module(Lifting *lifting, const HdPtxModule *syntax) {
     }
     HD_EACH (function, &syntax->functions)
         if (!failed(ptx)) declare_function(lifting, function);
-    HD_EACH (variable, &syntax->variables) hd_ptx_initialize(ptx, lifting->scope, variable);
+    HD_EACH (variable, &syntax->variables)
+        if (!failed(ptx) && variable->linkage != HD_PTX_EXTERN)
+            hd_ptx_initialize(ptx, lifting->scope, variable,
+                              hd_ptx_find_symbol(ptx, lifting->scope, variable->name)->storage);
     HD_EACH (function, &syntax->functions)
         if (function->is_defined && !failed(ptx)) define_function(lifting, function);
 }

@@ -6,6 +6,10 @@
 
 #include "compiler/llvm/ir.h"
 
+/* Makes LLVM see the variables and functions that asm text names or declares. The link step does this first.
+ */
+void hd_ptx_expose_symbols(LLVMModuleRef module);
+
 /* Replaces every inline-asm call. Returns false after an error for each statement that is malformed or that
  * the CPU cannot run; the module is then spoiled. */
 bool hd_ptx_lift_inline(LLVMModuleRef module);

@@ -1,6 +1,7 @@
 /* Names and the storage behind them: allocas for registers, .local and .param, and globals for the rest.
  *
  * A range such as %r<100> is one symbol, filed under "%r<"; each of its members is made when first named. */
+#include "base/hash.h"
 #include "compiler/ptx/build.h"
 
 #include <stdlib.h>
@@ -71,21 +72,29 @@ static LLVMTypeRef global_type(HdPtxLifter *ptx, const HdPtxVariable *variable) 
     return LLVMStructTypeInContext(ptx->context, parts, 2, true);
 }
 
-static Value new_global(HdPtxLifter *ptx, const HdPtxScope *scope, const HdPtxVariable *variable) {
-    bool is_extern = variable->linkage == HD_PTX_EXTERN;
-    const char *name = hd_ptx_llvm_name(ptx, variable->name);
-    Value global = LLVMGetNamedGlobal(ptx->module, name);
-    if (global && is_extern) return global;
-    if (ptx->function && !is_extern) name = hd_arena_format(ptx->arena, "%s$%u", name, scope->depth);
+/* A variable of inline asm is made once, by expose.c, and found again by its place in that text. */
+static const char *global_name(HdPtxLifter *ptx, const HdPtxVariable *variable) {
+    const char *text = ptx->source->text;
+    if (!ptx->function || variable->linkage == HD_PTX_EXTERN) return hd_ptx_llvm_name(ptx, variable->name);
+    return hd_arena_format(ptx->arena, "%s$%zx$%td", variable->name,
+                           is_inline(ptx) ? (size_t)hd_hash(text, strlen(text)).low : 0, variable->at - text);
+}
+
+/* The host can name the variables that are declared outside functions. */
+static Value new_global(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxVariable *variable) {
+    const char *name = global_name(ptx, variable);
+    Value global = ptx->function ? LLVMGetNamedGlobal(ptx->module, name) : NULL;
+    if (global) return global;
     global = LLVMAddGlobalInAddressSpace(ptx->module, global_type(ptx, variable), name, variable->space);
     LLVMSetAlignment(global, variable->alignment);
-    if (is_extern) return global;
+    if (variable->linkage == HD_PTX_EXTERN) return global;
     LLVMSetLinkage(global, hd_ptx_llvm_linkage(variable->linkage));
-    LLVMSetExternallyInitialized(global, variable->space != HD_PTX_SHARED);
+    if (ptx->function) hd_ptx_initialize(ptx, scope, variable, global);
+    else LLVMSetExternallyInitialized(global, variable->space != HD_PTX_SHARED);
     return global;
 }
 
-static Value new_storage(HdPtxLifter *ptx, const HdPtxScope *scope, const HdPtxVariable *variable) {
+static Value new_storage(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxVariable *variable) {
     if (variable->space < HD_PTX_LOCAL) return new_global(ptx, scope, variable);
     if (variable->space == HD_PTX_REGISTER)
         return hd_ptx_new_register(ptx, variable->type, variable->lanes)->storage;
@@ -104,8 +113,7 @@ HdPtxSymbol *hd_ptx_declare(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxVari
     const void *key =
         variable->range ? range_key(ptx, variable->name, length) : hd_ptx_key(variable->name, length);
     /* Inlining copies asm statements, and with them their declarations. */
-    bool is_inline = ptx->function && !ptx->return_block;
-    if (hd_map_get(&scope->symbols, key) && !is_inline)
+    if (hd_map_get(&scope->symbols, key) && !is_inline(ptx))
         hd_ptx_malformed(ptx->source, variable->at, "'%s' is declared twice", variable->name);
     if (variable->space >= HD_PTX_LOCAL && !ptx->function)
         hd_ptx_unsupported(ptx->source, variable->at, "'%s' can only be declared in a function",
@@ -136,9 +144,7 @@ static Value initial_value(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxOpera
     return LLVMConstGEP2(integer_type(ptx, 8), pointer, &offset, 1);
 }
 
-void hd_ptx_initialize(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxVariable *variable) {
-    if (failed(ptx) || variable->space >= HD_PTX_LOCAL || variable->linkage == HD_PTX_EXTERN) return;
-    Value global = hd_ptx_find_symbol(ptx, scope, variable->name)->storage;
+void hd_ptx_initialize(HdPtxLifter *ptx, HdPtxScope *scope, const HdPtxVariable *variable, Value global) {
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     size_t count = variable->initial.count;
     if (!count) {
@@ -191,5 +197,5 @@ HdPtxSymbol *hd_ptx_find_symbol(HdPtxLifter *ptx, HdPtxScope *scope, const char 
         HdPtxSymbol *symbol = find_in_scope(ptx, scope, name);
         if (symbol) return symbol;
     }
-    return ptx->function && !ptx->return_block ? find_around_asm(ptx, name) : NULL;
+    return is_inline(ptx) ? find_around_asm(ptx, name) : NULL;
 }
