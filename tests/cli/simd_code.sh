@@ -1,0 +1,55 @@
+# The SIMD compiler makes the vector code that each kind of kernel deserves, and says what it did.
+cat >kernels.cu <<'END'
+extern "C" {
+__global__ void rows(int w, int h, const float4 *in, float *out) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < w && y < h) out[y * w + x] = in[y * w + x].x * in[y * w + x].w;
+}
+__global__ void history(int n, float *out) {
+    float seen[64];
+    for (int k = 0; k < n; k++) seen[k] = out[k] * threadIdx.x;
+    for (int k = 0; k < n; k++) out[threadIdx.x] += seen[n - 1 - k];
+}
+__global__ void recurrence(int n, float *out) {
+    float x = threadIdx.x;
+    for (int k = 0; k < n; k++) x = x * x + out[k];
+    out[threadIdx.x] = x;
+}
+__global__ void chase(const int *next, int *out) {
+    for (int i = threadIdx.x; i; i = next[next[i]]) out[i] = out[next[i]];
+}
+__global__ void lock(int *mutex) {
+    while (atomicCAS(mutex, 0, 1)) {}
+    mutex[1]++;
+    __threadfence();
+    atomicExch(mutex, 0);
+}
+}
+int main() {
+    float *p;
+    cudaMalloc(&p, 1 << 16);
+    cudaMemset(p, 0, 1 << 16);
+    rows<<<1, dim3(20, 4)>>>(0, 0, (float4 *)p, p);
+    history<<<1, 64>>>(0, p);
+    chase<<<1, 64>>>((int *)p, (int *)p + 64);
+    lock<<<1, 64>>>((int *)p);
+    recurrence<<<1, 64>>>(0, p);
+    return cudaDeviceSynchronize();
+}
+END
+heddle-cc kernels.cu -o kernels
+succeeds env HEDDLE_EXPLAIN=1 HEDDLE_KEEP=kept ./kernels
+prints '^heddle: recurrence: simd .* vectors at a time$'
+prints '^heddle: chase: simd .* scalar for scattered accesses$'
+prints '^heddle: lock: fibers, a lane may wait for another lane of its warp$'
+
+# Padded rows, structures and local arrays all move as whole vectors: no gather, and no lane taken out alone.
+for kernel in rows history; do
+    succeeds cat "kept/$kernel.ll"
+    prints '= f(mul|add) <[0-9]+ x float>|llvm.fma.v[0-9]+f32'
+    prints 'masked.gather|masked.scatter|extractelement <[0-9]+ x (float|ptr)>' 0
+done
+
+succeeds env HEDDLE_SIMD_DUMP=plan HEDDLE_KEEP=kept ./kernels
+prints '^after plan:' 4
+prints 'region \[[0-9]+ x [0-9]+ lanes\]'
