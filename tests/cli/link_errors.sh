@@ -43,7 +43,7 @@ prints "error" 2
 
 compiler=$HEDDLE_BUILD/libexec/heddle-compiler
 fails "$compiler" image -o out --cpu=80:limits.cu
-prints "is not bitcode"
+prints "expected '.version'"
 fails "$compiler" image -o out limits.cu
 prints "cannot link the device code in limits.cu: it was not built by Heddle"
 fails "$compiler" show limits.cu

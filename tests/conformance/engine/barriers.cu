@@ -1,5 +1,6 @@
 // Barriers beyond __syncthreads: over the largest grid that a cooperative launch allows, and between named
-// warps. fibers: allowed
+// warps.
+// fibers: allowed
 #include "check.h"
 
 #include <cooperative_groups.h>
