@@ -14,6 +14,12 @@ static inline void exact_rsqrt(mpfr_t out, mpfr_t x, mpfr_rnd_t mode) {
     mpfr_ui_div(out, 1, out, mode);
 }
 
+/* An inexact sum steps toward the true one, so that it never passes for a tie when it is rounded again. */
+static inline void exact_fma(mpfr_t out, mpfr_t x, mpfr_t y, mpfr_t z, mpfr_rnd_t mode) {
+    int excess = mpfr_fma(out, x, y, z, mode);
+    if (excess) (excess > 0 ? mpfr_nextbelow : mpfr_nextabove)(out);
+}
+
 static inline void exact_rcbrt(mpfr_t out, mpfr_t x, mpfr_rnd_t mode) {
     mpfr_cbrt(out, x, mode);
     mpfr_ui_div(out, 1, out, mode);

@@ -66,7 +66,7 @@ typedef enum { RELATIVE, BESSEL, BESSEL_ORDER, LOG_GAMMA } Rule;
     X(yn,            (n, x),       2, 64, BESSEL_ORDER,   0,  200, exact_yn) \
     X(cyl_bessel_i0, (x),          6,  6, RELATIVE,     -30,  720, exact_i0) \
     X(cyl_bessel_i1, (x),          6,  6, RELATIVE,     -30,  720, exact_i1) \
-    X(fma,           (x, y, z),    0,  0, RELATIVE,      -4,    4, mpfr_fma) \
+    X(fma,           (x, y, z),    0,  0, RELATIVE,      -4,    4, exact_fma) \
     X(fmod,          (x, y),       0,  0, RELATIVE,    -100,  100, mpfr_fmod) \
     X(remainder,     (x, y),       0,  0, RELATIVE,    -100,  100, mpfr_remainder) \
     X(fdim,          (x, y),       0,  0, RELATIVE,      -4,    4, mpfr_dim) \
