@@ -1,6 +1,7 @@
 /* The runtime API: allocating memory of each kind, and asking about it. */
 #include "core/memory.h"
 #include "api/api.h"
+#include "core/observer.h"
 
 enum { PITCH_ALIGNMENT = 512 };
 
@@ -55,6 +56,7 @@ static cudaError_t free_of_kind(void *pointer, unsigned kinds, HdStatus if_other
     HdContext *context;
     HD_API_TRY(hd_api_context(&context));
     if (!pointer) return cudaSuccess;
+    HD_OBSERVE(free_requested, pointer);
     HdAllocation allocation;
     return hd_api_leave(find_of_kind(pointer, kinds, &allocation) ? hd_memory_free(pointer) : if_other);
 }

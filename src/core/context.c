@@ -6,6 +6,7 @@
 
 #include "core/clock.h"
 #include "core/memory.h"
+#include "core/observer.h"
 #include "core/program.h"
 #include "core/selection.h"
 #include "core/stream.h"
@@ -25,6 +26,8 @@ static const size_t default_limits[HD_LIMIT_COUNT] = {
     [cudaLimitMaxL2FetchGranularity] = 64,
 };
 enum { LARGEST_STACK = 512 << 10 };
+
+HdObserver hd_observer;
 
 static HdContext *contexts;
 static _Atomic int context_count;
@@ -47,7 +50,7 @@ static void set_defaults(HdContext *context) {
 static void orphan_contexts(void) { orphaned = true; }
 
 /* Runs twice: from atexit, while a GPU's driver still works, and again after the last static destructor. */
-__attribute__((destructor)) static void finish_at_exit(void) {
+static void finish_at_exit(void) {
     static uint64_t waited;
     for (int i = 0; i < context_count && !orphaned; i++) {
         HdDevice *device = &contexts[i].device;
@@ -60,14 +63,19 @@ __attribute__((destructor)) static void finish_at_exit(void) {
     }
 }
 
+__attribute__((destructor)) static void end(void) {
+    finish_at_exit();
+    if (hd_observer.exiting && !orphaned) hd_observer.exiting();
+}
+
 HdStatus hd_contexts_start(const HdDeviceOps *const *kinds, const char *choice) {
     HdSelection selection;
     if (!hd_select_devices(kinds, choice, &selection)) return cudaErrorNoDevice;
     if (!(contexts = calloc(selection.count, sizeof *contexts))) return cudaErrorMemoryAllocation;
     for (int i = 0; i < selection.count; i++) {
         HdDevice *device = &contexts[i].device;
-        device->ops = selection.devices[i].ops;
-        device->unit = selection.devices[i].unit;
+        device->ops = hd_observer.device ? hd_observer.device : selection.devices[i].ops;
+        device->unit = hd_observer.device ? i : selection.devices[i].unit;
         device->ordinal = i;
         snprintf(device->uuid.bytes, sizeof device->uuid.bytes, "heddle-%.3s-%d", device->ops->kind,
                  device->unit % HD_MAX_DEVICES);
@@ -98,11 +106,15 @@ HdStatus hd_context_settle(HdContext *context, HdStatus waited) {
 
 HdStatus hd_context_synchronize(HdContext *context) {
     if (!context->legacy) return cudaSuccess;
-    return hd_context_settle(context, context->device.ops->queues->finish(&context->device, NULL, true));
+    HD_OBSERVE(awaiting, context, NULL, NULL);
+    HdStatus status = context->device.ops->queues->finish(&context->device, NULL, true);
+    HD_OBSERVE(reached, context, NULL, NULL);
+    return hd_context_settle(context, status);
 }
 
 void hd_context_reset(HdContext *context) {
     hd_context_synchronize(context);
+    HD_OBSERVE(resetting, context);
     pthread_mutex_lock(&context->lock);
     size_t cursor = 0;
     for (HdObject *object; (object = hd_object_next(context, &cursor));) object->destroy(object);

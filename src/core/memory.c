@@ -1,6 +1,8 @@
 /* The memory map is a balanced tree of disjoint ranges, in which two ranges that overlap compare as equal. */
 #include "core/memory.h"
 
+#include "core/observer.h"
+
 #include <search.h>
 #include <stdlib.h>
 
@@ -45,6 +47,7 @@ static HdStatus insert(const HdAllocation *allocation) {
     }
     pthread_mutex_unlock(&map.lock);
     if (status) free(entry);
+    else HD_OBSERVE(allocated, allocation);
     return status;
 }
 
@@ -57,6 +60,7 @@ static void detach(Entry *entry) {
 
 static void dispose(Entry *entry) {
     HdDevice *device = &entry->allocation.context->device;
+    HD_OBSERVE(releasing, &entry->allocation);
     if (!entry->allocation.is_variable) device->ops->memory->release(device, &entry->allocation);
     free(entry);
 }

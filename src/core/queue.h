@@ -55,6 +55,7 @@ typedef enum {
 typedef struct {
     HdCommandKind kind;
     HdReturn returns; /* for a copy or a fill */
+    uint64_t note;    /* the observer's own */
     union {
         HdLaunch launch;
         HdCopy copy;

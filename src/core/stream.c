@@ -1,6 +1,8 @@
 /* Streams and events: the rules that hold on every device, above its queues and markers. */
 #include "core/stream.h"
 
+#include "core/observer.h"
+
 static _Thread_local bool call_is_running;
 
 bool hd_call_is_running(void) { return call_is_running; }
@@ -33,15 +35,29 @@ void hd_stream_destroy(HdObject *object) {
     hd_object_free(object);
 }
 
+static HdStatus submit(HdStream *stream, const HdCommand *command) {
+    return ops_of(&stream->object)->submit(device_of(&stream->object), stream->queue, command);
+}
+
+static HdStatus submit_observed(HdStream *stream, HdCommand command) {
+    command.note = hd_observer.submitting(stream, &command);
+    HD_TRY(submit(stream, &command));
+    HD_OBSERVE(submitted, stream, &command);
+    return cudaSuccess;
+}
+
 HdStatus hd_stream_submit(HdStream *stream, const HdCommand *command) {
-    HdStatus status = ops_of(&stream->object)->submit(device_of(&stream->object), stream->queue, command);
+    HdStatus status = hd_observer.submitting ? submit_observed(stream, *command) : submit(stream, command);
     return command->returns == HD_RETURN_WHEN_DONE ? hd_context_settle(stream->object.context, status)
                                                    : status;
 }
 
 HdStatus hd_stream_finish(HdStream *stream, bool wait) {
+    if (wait) HD_OBSERVE(awaiting, stream->object.context, stream, NULL);
     HdStatus status = ops_of(&stream->object)->finish(device_of(&stream->object), stream->queue, wait);
-    return status == cudaErrorNotReady ? status : hd_context_settle(stream->object.context, status);
+    if (status == cudaErrorNotReady) return status;
+    HD_OBSERVE(reached, stream->object.context, stream, NULL);
+    return hd_context_settle(stream->object.context, status);
 }
 
 HdStatus hd_event_create(HdContext *context, unsigned flags, HdEvent **out) {
@@ -73,8 +89,11 @@ HdStatus hd_event_await(HdEvent *event, HdStream *stream) {
 }
 
 HdStatus hd_event_finish(HdEvent *event, bool wait) {
+    if (wait) HD_OBSERVE(awaiting, event->object.context, NULL, event->marker);
     HdStatus status = ops_of(&event->object)->reach(device_of(&event->object), event->marker, wait);
-    return status == cudaErrorNotReady ? status : hd_context_settle(event->object.context, status);
+    if (status == cudaErrorNotReady) return status;
+    HD_OBSERVE(reached, event->object.context, NULL, event->marker);
+    return hd_context_settle(event->object.context, status);
 }
 
 HdStatus hd_event_elapsed(HdEvent *start, HdEvent *end, float *milliseconds) {

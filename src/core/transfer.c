@@ -2,7 +2,7 @@
  * in one. A GPU's driver may know of memory that the map does not, so there it has the last word on that. */
 #include "core/transfer.h"
 
-#include "core/memory.h"
+#include "core/observer.h"
 
 typedef struct {
     bool is_pageable;
@@ -60,6 +60,7 @@ static HdStatus hand_over(HdStream *stream, HdContext *gpu, const HdCommand *com
 
 HdStatus hd_copy_submit(HdStream *stream, const HdCopy *copy, bool synchronous) {
     HdContext *context = stream->object.context;
+    HD_OBSERVE(transfer_requested, &copy->to, &copy->from, copy->extent, copy->direction);
     Place to, from;
     HD_TRY(locate_ends(context, copy, &to, &from));
     if (hd_extent_is_empty(copy->extent)) return cudaSuccess;
@@ -85,6 +86,7 @@ HdStatus hd_fill_check(HdContext *context, const HdFill *fill) {
 }
 
 HdStatus hd_fill_submit(HdStream *stream, const HdFill *fill, bool synchronous) {
+    HD_OBSERVE(transfer_requested, &fill->to, NULL, fill->extent, cudaMemcpyHostToDevice);
     HD_TRY(hd_fill_check(stream->object.context, fill));
     if (hd_extent_is_empty(fill->extent)) return cudaSuccess;
     HdReturn returns = synchronous ? HD_RETURN_WHEN_DONE : HD_RETURN_AT_ONCE;

@@ -2,7 +2,7 @@
  * of the memory, nor take all the page faults of a fresh array quickly. */
 #include "core/host/execute.h"
 
-#include "core/context.h"
+#include "core/observer.h"
 
 #include <string.h>
 
@@ -68,6 +68,7 @@ void hd_host_execute(HdDevice *device, const HdCommand *command) {
     if (context->fault && command->kind != HD_COMMAND_CALL) return;
     const HdCopy *copy = &command->copy;
     const HdFill *filling = &command->fill;
+    HD_OBSERVE(executing, device, command);
     switch (command->kind) {
     case HD_COMMAND_LAUNCH: run_kernel(context, &command->launch); break;
     case HD_COMMAND_COPY:
@@ -84,4 +85,5 @@ void hd_host_execute(HdDevice *device, const HdCommand *command) {
     case HD_COMMAND_RECORD:
     case HD_COMMAND_WAIT: break;
     }
+    HD_OBSERVE(executed, device, command);
 }

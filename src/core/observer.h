@@ -1,0 +1,52 @@
+/* The observer interface: what core tells a tool, such as the checker or the profiler, of all that a program
+ * does. A process has at most one observer, set before its devices start. Without one, each event costs a
+ * load and a branch that is never taken.
+ *
+ * Every slot is optional, and may be called by several threads at once. Unless it says otherwise, it is
+ * called by the program's own thread inside the API call, so that thread's stack shows where the program is.
+ */
+#pragma once
+
+#include "core/memory.h"
+#include "core/stream.h"
+
+typedef struct {
+    /* Stands in for each device that HEDDLE_DEVICE chooses. */
+    const HdDeviceOps *device;
+
+    /* A range has entered the memory map, or is about to leave it. */
+    void (*allocated)(const HdAllocation *allocation);
+    void (*releasing)(const HdAllocation *allocation);
+    /* A pool gives its allocation at `address` to the program, or with `live` false takes it back, at the
+     * present end of the stream. With no stream, that holds for all work. */
+    void (*lent)(void *address, bool live, HdStream *stream);
+    /* All that the context owns is about to be released. */
+    void (*resetting)(HdContext *context);
+
+    /* The program asks for these, and core has not yet judged the arguments. `from` is NULL for a fill. */
+    void (*free_requested)(const void *address);
+    void (*transfer_requested)(const HdRegion *to, const HdRegion *from, struct cudaExtent extent,
+                               enum cudaMemcpyKind direction);
+
+    /* These two surround the submission of each command, records and waits among them. The first returns the
+     * command's `note`. The second is called only if the stream took the command. */
+    uint64_t (*submitting)(HdStream *stream, const HdCommand *command);
+    void (*submitted)(HdStream *stream, const HdCommand *command);
+    /* These two surround the work of a command on a host device, on the thread that does it. */
+    void (*executing)(HdDevice *device, const HdCommand *command);
+    void (*executed)(HdDevice *device, const HdCommand *command);
+
+    /* The host is about to block, and has learnt by blocking or by asking that work is done: that of the
+     * stream, that before the marker, or with neither, all of the context's. */
+    void (*awaiting)(HdContext *context, HdStream *stream, HdMarker *marker);
+    void (*reached)(HdContext *context, HdStream *stream, HdMarker *marker);
+
+    /* The process is ending, and its static destructors have run. */
+    void (*exiting)(void);
+} HdObserver;
+
+/* All zero unless a tool has set it. */
+extern HdObserver hd_observer;
+
+#define HD_OBSERVE(slot, ...) \
+    (__builtin_expect(hd_observer.slot != NULL, false) ? (void)hd_observer.slot(__VA_ARGS__) : (void)0)
