@@ -40,5 +40,6 @@ bool hd_repair_stray_unroll(const HdFault *fault);
 bool hd_repair_launch_brackets(const HdFault *fault);
 bool hd_repair_missing_typename(const HdFault *fault);
 bool hd_repair_missing_template(const HdFault *fault);
+bool hd_repair_template_as_comparison(const HdFault *fault);
 bool hd_repair_removed_template(const HdFault *fault);
 bool hd_repair_implicit_int(const HdFault *fault);

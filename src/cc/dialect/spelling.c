@@ -99,6 +99,18 @@ bool hd_repair_missing_template(const HdFault *fault) {
            (hd_token_insert_before(name, " template "), true);
 }
 
+/* Box<T>::get<4>(x) also parses as two comparisons, and then clang objects to the whole name. */
+bool hd_repair_template_as_comparison(const HdFault *fault) {
+    for (HdToken token = fault->at; hd_token_exists(token); token.index++) {
+        HdToken next = hd_token_step(token, 1);
+        if (hd_token_is(token, "< ( [")) token = hd_token_partner(token);
+        else if (!hd_token_is_word(token) && !hd_token_is(token, ". -> ::")) return false;
+        else if (hd_token_is(next, "<") && hd_token_is(hd_token_step(hd_token_partner(next), 1), "("))
+            if (hd_repair_missing_template(&(HdFault){.at = token})) return true;
+    }
+    return false;
+}
+
 /* The references of <heddle/texture_references.h>, whose names are free for a program's own use. */
 bool hd_repair_removed_template(const HdFault *fault) {
     return hd_token_is(fault->at, "texture surface") &&

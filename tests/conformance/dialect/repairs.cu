@@ -115,10 +115,14 @@ __global__ void pragmas(int *out, int count) {
 struct Table {
     typedef int Entry;
     template <int n> __host__ __device__ int at() const { return n; }
+    template <int n> int plus(int x) const { return x + n; }
+    template <int n> static int times(int x) { return x * n; }
 };
+template <class T> struct Derived : T {};
 template <class T> int dependent(T table) {
     T::Entry entry = table.at<4>();
-    return entry;
+    entry = Derived<T>::times<3>(entry);
+    return (&table)[0].plus<5>(entry);
 }
 
 static void variable_arrays(int count) {
@@ -162,7 +166,7 @@ main() {
     int flag = 0;
     runs_off_its_end(&flag);
     CHECK_EQUAL(flag, 1);
-    CHECK_EQUAL(dependent(Table()), 4);
+    CHECK_EQUAL(dependent(Table()), 17);
     variable_arrays(out.count);
     return check_finish();
 }
