@@ -112,19 +112,25 @@ static void build_at_top(Waits *waits, LLVMBasicBlockRef block) {
     LLVMPositionBuilderBefore(waits->builder, first);
 }
 
+/* The turns are counted in a variable, not a phi, since a goto may enter the loop below its header. */
 static void add_poll(Waits *waits, const HdOrderedBlock *header) {
-    LLVMPositionBuilderBeforeInstrAndDbgRecords(waits->builder, LLVMGetFirstInstruction(header->block));
-    LLVMValueRef turns = LLVMBuildPhi(waits->builder, waits->i32, "turns");
-    build_at_top(waits, header->block);
-    LLVMValueRef turn = LLVMBuildAdd(waits->builder, turns, LLVMConstInt(waits->i32, 1, false), "turn");
-    hd_llvm_call_intrinsic(waits->builder, HD_INTRINSIC_POLL, &turn);
+    LLVMBuilderRef builder = waits->builder;
+    LLVMValueRef zero = LLVMConstNull(waits->i32);
+    build_at_top(waits, LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(header->block)));
+    LLVMValueRef turns = LLVMBuildAlloca(builder, waits->i32, "turns");
+    LLVMBuildStore(builder, zero, turns);
     for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(header->block)); use;
          use = LLVMGetNextUse(use)) {
-        LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
-        LLVMValueRef value =
-            hd_order_loop_has(&waits->order, header, from) ? turn : LLVMConstNull(waits->i32);
-        LLVMAddIncoming(turns, &value, &from, 1);
+        LLVMValueRef jump = LLVMGetUser(use);
+        if (hd_order_loop_has(&waits->order, header, LLVMGetInstructionParent(jump))) continue;
+        LLVMPositionBuilderBefore(builder, jump);
+        LLVMBuildStore(builder, zero, turns);
     }
+    build_at_top(waits, header->block);
+    LLVMValueRef turn = LLVMBuildLoad2(builder, waits->i32, turns, "");
+    turn = LLVMBuildAdd(builder, turn, LLVMConstInt(waits->i32, 1, false), "turn");
+    LLVMBuildStore(builder, turn, turns);
+    hd_llvm_call_intrinsic(builder, HD_INTRINSIC_POLL, &turn);
 }
 
 static LLVMValueRef add_site(Waits *waits) {

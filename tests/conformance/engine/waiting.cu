@@ -28,6 +28,17 @@ __global__ void relay_backwards(int *out) {
     out[threadIdx.x] = atomicSub(&turn, 1);
 }
 
+// A loop that might be polling, with two ways in.
+__global__ void draw_tickets(int *counter) {
+    int drawn = 0;
+    if (threadIdx.x % 2) goto middle;
+    do {
+        drawn++;
+    middle:
+        drawn++;
+    } while (atomicAdd(counter, 1) >= 0 && drawn < 4);
+}
+
 // A barrier over the grid, made by hand: earlier blocks wait for later ones.
 __global__ void wait_for_all_blocks(unsigned *arrived, unsigned *out) {
     if (threadIdx.x == 0) {
@@ -93,6 +104,10 @@ static void test_polling() {
     relay_backwards<<<1, 70>>>(turns.device);
     turns.download();
     for (int i = 0; i < 70; i++) CHECK_EQUAL(turns[i], i);
+
+    Mirrored<int> tickets(1);
+    draw_tickets<<<1, 70>>>(tickets.device);
+    CHECK_EQUAL(*tickets.download(), 35 * 2 + 35 * 3);
 
     Mirrored<unsigned> arrived(1), seen(12 * 64);
     wait_for_all_blocks<<<12, 64>>>(arrived.device, seen.device);
