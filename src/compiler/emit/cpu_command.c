@@ -109,7 +109,7 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
     }
     HdImageKernel row = hd_image_kernel(image, index);
     LLVMModuleRef module =
-        hd_llvm_read(context, request->emu ? image->source_ir : image->portable_ir, row.source_name);
+        hd_llvm_read_lazily(context, request->emu ? image->source_ir : image->portable_ir, row.source_name);
     if (!module) return false;
     bool optimize = !request->emu || !describes_variables(module);
     HdHost host;
@@ -117,6 +117,7 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
 
     LLVMValueRef kernel = hd_lower_for_cpu(arena, module, image, &row, host.machine);
     if (!kernel) return false;
+    module = LLVMGetGlobalParent(kernel);
     hd_host_mark_functions(&host, module);
     keep_ir(arena, request, module, ".lowered.ll");
 

@@ -5,6 +5,7 @@
 #include "compiler/ptx/ptx.h"
 
 #include <llvm-c/Comdat.h>
+#include <llvm-c/Linker.h>
 
 static void set_linkage(LLVMValueRef global, LLVMLinkage linkage) {
     LLVMSetComdat(global, NULL);
@@ -21,7 +22,7 @@ static void forget_table_variables(LLVMModuleRef module, const HdImage *image) {
 }
 
 /* `addressed` is the image whose addressed functions must stay too, or NULL. */
-static void keep_reachable(LLVMValueRef kernel, const HdImage *addressed) {
+static void mark_roots(LLVMValueRef kernel, const HdImage *addressed) {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     HD_EACH_FUNCTION (function, module) {
         bool root = function == kernel ||
@@ -31,7 +32,20 @@ static void keep_reachable(LLVMValueRef kernel, const HdImage *addressed) {
     }
     HD_EACH_GLOBAL (global, module)
         if (!LLVMIsDeclaration(global)) set_linkage(global, LLVMInternalLinkage);
-    hd_llvm_run_passes(module, NULL, "globaldce");
+}
+
+static void keep_reachable(LLVMValueRef kernel) {
+    mark_roots(kernel, NULL);
+    hd_llvm_run_passes(LLVMGetGlobalParent(kernel), NULL, "globaldce");
+}
+
+/* A module may be a thousand times the size of its kernel. LLVM's linker reads an internal function's body
+ * only when something refers to it. */
+static LLVMModuleRef read_reachable(LLVMValueRef kernel, const HdImage *image) {
+    LLVMModuleRef whole = LLVMGetGlobalParent(kernel);
+    LLVMModuleRef part = LLVMModuleCreateWithNameInContext("kernel", LLVMGetModuleContext(whole));
+    mark_roots(kernel, image);
+    return LLVMLinkModules2(part, whole) ? NULL : part;
 }
 
 static void drop_gpu_branches(LLVMModuleRef module) {
@@ -52,7 +66,7 @@ static bool lift_inline_ptx(LLVMValueRef kernel) {
     if (!has_inline_ptx(module)) return true;
     if (!hd_ptx_lift_inline(module) || !hd_link_devlib(module)) return false;
     drop_gpu_branches(module);
-    keep_reachable(kernel, NULL);
+    keep_reachable(kernel);
     return true;
 }
 
@@ -82,17 +96,18 @@ LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMModuleRef module, const HdImag
         return NULL;
     }
     forget_table_variables(module, image);
-    keep_reachable(function, image); /* early, as a module may be a thousand times the size of its kernel */
+    if (!(module = read_reachable(function, image))) return NULL;
+    function = LLVMGetNamedFunction(module, kernel->name);
     drop_gpu_branches(module);
     hd_lower_indirect_calls(arena, module, image);
-    keep_reachable(function, NULL); /* before lifting, so that PTX elsewhere cannot refuse this kernel */
+    keep_reachable(function); /* before lifting, so that PTX elsewhere cannot refuse this kernel */
     if (!lift_inline_ptx(function)) return NULL;
 
     retarget(module, machine);
     hd_lower_addresses(arena, module, image);
     hd_lower_spaces(module, image);
     function = hd_lower_parameters(function, image, kernel);
-    keep_reachable(function, NULL);
+    keep_reachable(function);
     hd_llvm_verify(module, "lowering for the CPU");
     return function;
 }

@@ -6,7 +6,8 @@
 
 /* Reduces one of the image's two modules to what a kernel reaches, for the host that `machine` describes. The
  * kernel then has no parameters, and no code names a variable that can change, takes a function's address or
- * calls through a pointer. Returns the kernel, or NULL after saying why the CPU cannot run it. */
+ * calls through a pointer. The module, which may have been read lazily, is used up. Returns the kernel, in a
+ * new one, or NULL after saying why the CPU cannot run it. */
 LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMModuleRef module, const HdImage *image,
                               const HdImageKernel *kernel, LLVMTargetMachineRef machine);
 
