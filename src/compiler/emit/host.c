@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -32,7 +33,8 @@ bool hd_host_open(const char *isa, bool optimize, HdHost *out) {
     out->machine = LLVMCreateTargetMachine(target, triple, processor, features,
                                            optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
                                            LLVMRelocPIC, LLVMCodeModelDefault);
-    out->vector_bits = vector_bits(processor, features);
+    out->has_avx512 = vector_bits(processor, features) == 512;
+    out->vector_bits = getenv("HEDDLE_FORCE_WIDE") ? 512 : vector_bits(processor, features);
     LLVMDisposeMessage(features);
     LLVMDisposeMessage(processor);
     LLVMDisposeMessage(triple);

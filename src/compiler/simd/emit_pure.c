@@ -104,7 +104,7 @@ static LLVMValueRef estimate_rsqrt(HdGang *g, LLVMValueRef x) {
 static LLVMValueRef emit_rsqrt(HdGang *g, LLVMValueRef x) {
     LLVMBuilderRef builder = g->builder;
     LLVMValueRef one = real_like(g, x, 1);
-    if (g->kernel->target->vector_bits != 512)
+    if (!g->kernel->target->has_avx512)
         return LLVMBuildFDiv(builder, one, hd_gang_builtin(g, "llvm.sqrt", &x), "");
     LLVMValueRef y = estimate_rsqrt(g, x), root = LLVMBuildFMul(builder, x, y, "");
     LLVMValueRef error =

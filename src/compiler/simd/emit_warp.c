@@ -74,7 +74,7 @@ static LLVMValueRef permute_with_avx2(HdGang *g, LLVMValueRef values, LLVMValueR
 static LLVMValueRef permute(HdGang *g, LLVMValueRef values, LLVMValueRef sources) {
     LLVMBuilderRef b = g->builder;
     if (LLVMIsConstant(sources)) return LLVMBuildShuffleVector(b, values, values, sources, "");
-    if (g->width == 16) return permute_with_avx512(g, values, sources);
+    if (g->width == 16 && g->kernel->target->has_avx512) return permute_with_avx512(g, values, sources);
     if (g->width == 8) return permute_with_avx2(g, values, sources);
     LLVMValueRef result = sources;
     for (unsigned i = 0; i < g->width; i++) {

@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t block[3];    /* blockDim */
     unsigned vector_bits; /* 512 for AVX-512, 256 for AVX2, else 128 */
+    bool has_avx512;      /* a test may ask for 512 bits without it */
     LLVMTargetMachineRef machine;
 } HdSimdTarget;
 
