@@ -48,3 +48,13 @@ prints '^\.target sm_(70|80)$' 2
 prints '^\.target' 2
 prints 'redux' 1
 prints 'match\.any\.sync\.b32' 2
+
+# An initial value keeps the padding that follows an address.
+cat >padded.cu <<'END'
+struct Padded { int *address; __int128 wide; };
+__device__ int target;
+__device__ Padded padded[2] = {{&target, 5}, {&target, 6}};
+END
+heddle-cc -c padded.cu
+show --ptx padded.o
+prints '= \{generic\(target\), 0, 5, 0, generic\(target\), 0, 6, 0\}' 1

@@ -47,6 +47,8 @@ static void expect_finish(const char *file, int line) {
     if (!CHECK_LAUNCH()) check_fail(file, line, "the kernel did not run to its end");
     CHECK_CUDA(cudaMemcpyFromSymbol(&record, expect_record, sizeof record));
     CHECK_CUDA(cudaMemcpyToSymbol(expect_record, &fresh, sizeof fresh));
+    // Unless the host names it, the compiler knows that it stays zero.
+    CHECK_CUDA(cudaMemcpyToSymbol(expect_zero, &fresh.got, sizeof expect_zero));
     if (!record.reached) check_fail(file, line, "the kernel checked nothing");
     if (record.failures)
         check_fail(file, record.line, "thread %u got %#llx, not %#llx (%u failures in all)", record.thread,

@@ -141,6 +141,7 @@ bool hd_ptx_emit(LLVMModuleRef prepared, HdPtxTarget target, HdText *out) {
     hd_ptx_lower_atomics(module, target);
     hd_ptx_select_instructions(module, target);
     hd_llvm_run_passes(module, machine, "function(adce),globaldce");
+    hd_ptx_spell_out_padding(module);
     hd_llvm_verify(module, "lowering for the GPU");
     bool written = write_text(machine, module, out);
     LLVMDisposeTargetMachine(machine);

@@ -28,4 +28,5 @@ bool hd_ptx_emit(LLVMModuleRef prepared, HdPtxTarget target, HdText *out);
 
 /* The last steps of hd_ptx_emit, on optimised IR. */
 void hd_ptx_lower_atomics(LLVMModuleRef module, HdPtxTarget target);
+void hd_ptx_spell_out_padding(LLVMModuleRef module);
 void hd_ptx_select_instructions(LLVMModuleRef module, HdPtxTarget target);

@@ -65,9 +65,7 @@ static bool store_constant(Initializer *initializer, uint64_t offset, LLVMValueR
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMValueRef element;
     for (unsigned i = 0; (element = LLVMGetAggregateElement(value, i)); i++) {
-        uint64_t at = LLVMGetTypeKind(type) == LLVMStructTypeKind
-                          ? LLVMOffsetOfElement(initializer->layout, type, i)
-                          : i * LLVMABISizeOfType(initializer->layout, LLVMTypeOf(element));
+        uint64_t at = hd_llvm_member_offset(initializer->layout, type, i);
         if (!store_constant(initializer, offset + at, element)) return false;
     }
     return true;

@@ -40,6 +40,11 @@ LLVMTypeRef hd_llvm_member_type(LLVMTypeRef compound, unsigned index) {
     return LLVMGetElementType(compound);
 }
 
+uint64_t hd_llvm_member_offset(LLVMTargetDataRef layout, LLVMTypeRef compound, unsigned index) {
+    if (LLVMGetTypeKind(compound) == LLVMStructTypeKind) return LLVMOffsetOfElement(layout, compound, index);
+    return index * LLVMABISizeOfType(layout, LLVMGetElementType(compound));
+}
+
 LLVMValueRef hd_llvm_callee(LLVMValueRef instruction) {
     return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
 }

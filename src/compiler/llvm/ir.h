@@ -30,6 +30,7 @@ LLVMValueRef hd_llvm_integer(LLVMTypeRef type, int64_t value);
 bool hd_llvm_is_compound(LLVMTypeRef type);
 unsigned hd_llvm_member_count(LLVMTypeRef compound);
 LLVMTypeRef hd_llvm_member_type(LLVMTypeRef compound, unsigned index);
+uint64_t hd_llvm_member_offset(LLVMTargetDataRef layout, LLVMTypeRef compound, unsigned index);
 /* The function that an instruction calls directly, or NULL. */
 LLVMValueRef hd_llvm_callee(LLVMValueRef instruction);
 /* Which of Heddle's intrinsics an instruction calls, or HD_NOT_INTRINSIC. */

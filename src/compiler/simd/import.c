@@ -5,10 +5,8 @@
 #include <assert.h>
 
 static HdField member_of(HdImporter *importer, LLVMTypeRef type, unsigned index) {
-    LLVMTypeRef member = hd_llvm_member_type(type, index);
-    if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
-        return (HdField){member, LLVMOffsetOfElement(importer->data_layout, type, index)};
-    return (HdField){member, index * LLVMABISizeOfType(importer->data_layout, member)};
+    return (HdField){hd_llvm_member_type(type, index),
+                     hd_llvm_member_offset(importer->data_layout, type, index)};
 }
 
 static void add_fields(HdImporter *importer, HdField whole, HdFields *out) {

@@ -46,7 +46,7 @@ __global__ void classes() {
     delete[] numbers;
     alignas(Cat) char room[sizeof(Cat)];
     EXPECT(hidden(new (room) Cat(9))->count(), 9);
-    EXPECT(malloc(hidden(size_t(1) << 50)) == nullptr, true);
+    EXPECT(hidden(malloc(size_t(1) << 50)) == nullptr, true);
 }
 
 typedef int Operation(int, int);
