@@ -7,6 +7,7 @@
 #include "../driver_functions.h"
 
 #ifdef __cplusplus
+#include "graph_templates.h"
 #include "texture_references.h"
 
 extern "C++" {
@@ -33,6 +34,20 @@ template <class T> inline cudaError_t cudaMallocHost(T **pointer, size_t bytes, 
 template <class T>
 inline cudaError_t cudaHostGetDevicePointer(T **devicePointer, void *hostPointer, unsigned flags) {
     return ::cudaHostGetDevicePointer((void **)(void *)devicePointer, hostPointer, flags);
+}
+
+template <class T> static inline cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaStream_t stream) {
+    return ::cudaMallocAsync((void **)(void *)pointer, bytes, stream);
+}
+template <class T>
+static inline cudaError_t cudaMallocFromPoolAsync(T **pointer, size_t bytes, cudaMemPool_t pool,
+                                                  cudaStream_t stream) {
+    return ::cudaMallocFromPoolAsync((void **)(void *)pointer, bytes, pool, stream);
+}
+template <class T>
+static inline cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaMemPool_t pool,
+                                          cudaStream_t stream) {
+    return ::cudaMallocFromPoolAsync(pointer, bytes, pool, stream);
 }
 
 static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
@@ -86,6 +101,48 @@ template <class T> inline cudaError_t cudaGetSymbolAddress(void **pointer, const
 }
 template <class T> inline cudaError_t cudaGetSymbolSize(size_t *bytes, const T &symbol) {
     return ::cudaGetSymbolSize(bytes, HEDDLE_SYMBOL(symbol));
+}
+template <class T>
+inline cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
+                                                  const cudaGraphNode_t *dependencies, size_t count,
+                                                  const T &symbol, const void *from, size_t bytes,
+                                                  size_t offset, cudaMemcpyKind kind) {
+    return ::cudaGraphAddMemcpyNodeToSymbol(node, graph, dependencies, count, HEDDLE_SYMBOL(symbol), from,
+                                            bytes, offset, kind);
+}
+template <class T>
+inline cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
+                                                    const cudaGraphNode_t *dependencies, size_t count,
+                                                    void *to, const T &symbol, size_t bytes, size_t offset,
+                                                    cudaMemcpyKind kind) {
+    return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, dependencies, count, to, HEDDLE_SYMBOL(symbol),
+                                              bytes, offset, kind);
+}
+template <class T>
+inline cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T &symbol,
+                                                        const void *from, size_t bytes, size_t offset,
+                                                        cudaMemcpyKind kind) {
+    return ::cudaGraphMemcpyNodeSetParamsToSymbol(node, HEDDLE_SYMBOL(symbol), from, bytes, offset, kind);
+}
+template <class T>
+inline cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *to, const T &symbol,
+                                                          size_t bytes, size_t offset, cudaMemcpyKind kind) {
+    return ::cudaGraphMemcpyNodeSetParamsFromSymbol(node, to, HEDDLE_SYMBOL(symbol), bytes, offset, kind);
+}
+template <class T>
+inline cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                            const T &symbol, const void *from, size_t bytes,
+                                                            size_t offset, cudaMemcpyKind kind) {
+    return ::cudaGraphExecMemcpyNodeSetParamsToSymbol(executable, node, HEDDLE_SYMBOL(symbol), from, bytes,
+                                                      offset, kind);
+}
+template <class T>
+inline cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t executable,
+                                                              cudaGraphNode_t node, void *to, const T &symbol,
+                                                              size_t bytes, size_t offset,
+                                                              cudaMemcpyKind kind) {
+    return ::cudaGraphExecMemcpyNodeSetParamsFromSymbol(executable, node, to, HEDDLE_SYMBOL(symbol), bytes,
+                                                        offset, kind);
 }
 #undef HEDDLE_SYMBOL
 

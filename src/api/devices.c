@@ -1,5 +1,6 @@
 /* The runtime API: choosing, describing and configuring devices. */
 #include "api/api.h"
+#include "core/graph/capture.h"
 #include "core/memory.h"
 
 #include <stdio.h>
@@ -183,7 +184,10 @@ cudaError_t cudaCtxResetPersistingL2Cache(void) { return hd_api_leave(hd_api_sta
 cudaError_t cudaDeviceSynchronize(void) {
     HdContext *context;
     HD_API_TRY(hd_api_context(&context));
-    return hd_api_leave(hd_context_synchronize(context));
+    HD_API_TRY(hd_capture_permit_device_wait(context));
+    HD_API_TRY(hd_context_synchronize(context));
+    hd_pools_trim(context, true);
+    return cudaSuccess;
 }
 
 cudaError_t cudaDeviceReset(void) {

@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "api/api.h"
 #include "core/observer.h"
+#include "core/graph/capture.h"
 
 enum { PITCH_ALIGNMENT = 512 };
 
@@ -9,6 +10,9 @@ static cudaError_t allocate(HdMemoryKind kind, size_t bytes, unsigned flags, voi
     HdContext *context;
     HD_API_TRY(hd_api_context(&context));
     HD_API_REQUIRE(pointer);
+    HD_API_TRY(hd_capture_permit_unsafe_call());
+    if (!hd_memory_allocate(context, kind, bytes, flags, pointer)) return cudaSuccess;
+    hd_pools_trim(context, false);
     return hd_api_leave(hd_memory_allocate(context, kind, bytes, flags, pointer));
 }
 
@@ -56,6 +60,7 @@ static cudaError_t free_of_kind(void *pointer, unsigned kinds, HdStatus if_other
     HdContext *context;
     HD_API_TRY(hd_api_context(&context));
     if (!pointer) return cudaSuccess;
+    HD_API_TRY(hd_capture_permit_unsafe_call());
     HD_OBSERVE(free_requested, pointer);
     HdAllocation allocation;
     return hd_api_leave(find_of_kind(pointer, kinds, &allocation) ? hd_memory_free(pointer) : if_other);
@@ -104,6 +109,7 @@ cudaError_t cudaMemGetInfo(size_t *freeBytes, size_t *totalBytes) {
     HdContext *context;
     size_t free_bytes, total;
     HD_API_TRY(hd_api_context(&context));
+    hd_pools_trim(context, true);
     HD_API_TRY(context->device.ops->memory->measure(&context->device, &free_bytes, &total));
     if (freeBytes) *freeBytes = free_bytes;
     if (totalBytes) *totalBytes = total;

@@ -1,5 +1,6 @@
 /* The runtime API: streams and events. */
 #include "api/api.h"
+#include "core/graph/capture.h"
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
     HdContext *context;
@@ -107,12 +108,18 @@ static cudaError_t finish_stream(cudaStream_t handle, bool wait) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return finish_stream(stream, true); }
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return finish_stream(stream, false); }
 
+/* An external event is no edge of the graph that is being captured, but a node. */
+static cudaError_t capture_external(HdStream *stream, enum cudaGraphNodeType type, cudaEvent_t event) {
+    return hd_api_leave(hd_capture_work(stream, &(HdWork){.type = type, .event = event}));
+}
+
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     HdStream *waiting;
     HdEvent *awaited;
     HD_API_TRY(hd_api_stream(stream, &waiting));
     HD_API_TRY(hd_api_event(event, &awaited));
     HD_API_REQUIRE(flags <= cudaEventWaitExternal);
+    if (flags && waiting->capture) return capture_external(waiting, cudaGraphNodeTypeWaitEvent, event);
     return hd_api_leave(hd_event_await(awaited, waiting));
 }
 
@@ -159,6 +166,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     HD_API_TRY(hd_api_stream(stream, &recording));
     HD_API_TRY(hd_api_event(event, &recorded));
     HD_API_REQUIRE(flags <= cudaEventRecordExternal);
+    if (flags && recording->capture) return capture_external(recording, cudaGraphNodeTypeEventRecord, event);
     return hd_api_leave(hd_event_record(recorded, recording));
 }
 

@@ -123,6 +123,7 @@ void hd_context_reset(HdContext *context) {
     if (context->device.ops->reset) context->device.ops->reset(&context->device);
     for (int i = 0; i < context_count; i++) contexts[i].peers &= ~(UINT64_C(1) << context->device.ordinal);
     set_defaults(context);
+    context->resets++;
     context->legacy = NULL;
     pthread_mutex_unlock(&context->lock);
 }

@@ -8,6 +8,8 @@
 
 enum { HD_MAX_DEVICES = 64 };
 
+typedef enum { HD_POOL_DEFAULT, HD_POOL_CURRENT, HD_POOL_OF_GRAPHS, HD_POOL_ROLES } HdPoolRole;
+
 struct HdContext {
     HdDevice device;
     pthread_mutex_t lock; /* held to open and to reset */
@@ -15,6 +17,8 @@ struct HdContext {
     struct HdStream *_Atomic legacy;
     /* A kernel's fault. Work that is still queued is dropped, and calls return it until a reset. */
     _Atomic HdStatus fault;
+    _Atomic unsigned resets;
+    _Atomic cudaMemPool_t pools[HD_POOL_ROLES]; /* null or stale until there is one */
 
     _Atomic unsigned flags; /* of cudaSetDeviceFlags */
     _Atomic int cache_config;

@@ -47,6 +47,7 @@ struct HdKernel {
     HdModule *module;
     uint32_t index;                               /* in the image's table */
     HdImageKernel info;                           /* its row there */
+    const void *_Atomic function;                 /* what stands for it in host code */
     void *_Atomic state;                          /* the device's own; NULL at first */
     _Atomic int attributes[cudaFuncAttributeMax]; /* as cudaFuncSetAttribute left them */
 };

@@ -80,11 +80,16 @@ void *hd_object_find(const void *handle, HdDestructor *type) {
 }
 
 HdObject *hd_object_next(const HdContext *context, size_t *cursor) {
+    return hd_object_next_of(context, NULL, cursor);
+}
+
+void *hd_object_next_of(const HdContext *context, HdDestructor *type, size_t *cursor) {
     HdObject *found = NULL;
     pthread_mutex_lock(&table.lock);
     while (!found && *cursor < table.count) {
         const Slot *slot = slot_at((*cursor)++);
-        if (slot->handle && slot->context == context) found = slot->object;
+        if (slot->handle && slot->context == context && (!type || slot->object->destroy == type))
+            found = slot->object;
     }
     pthread_mutex_unlock(&table.lock);
     return found;

@@ -28,3 +28,5 @@ void hd_object_free(HdObject *object);
 void *hd_object_find(const void *handle, HdDestructor *type);
 /* Walks a context's objects; `cursor` starts at zero. NULL at the end. Objects may come and go meanwhile. */
 HdObject *hd_object_next(const HdContext *context, size_t *cursor);
+/* The same, for those of one type. */
+void *hd_object_next_of(const HdContext *context, HdDestructor *type, size_t *cursor);

@@ -2,6 +2,7 @@
 #include "core/memory.h"
 
 #include "core/observer.h"
+#include "core/pool.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -65,7 +66,7 @@ static void dispose(Entry *entry) {
     free(entry);
 }
 
-static HdStatus acquire(HdAllocation *allocation) {
+HdStatus hd_memory_acquire(HdAllocation *allocation) {
     HdDevice *device = &allocation->context->device;
     HD_TRY(device->ops->memory->allocate(device, allocation));
     HdStatus status = insert(allocation);
@@ -76,7 +77,7 @@ static HdStatus acquire(HdAllocation *allocation) {
 HdStatus hd_memory_allocate(HdContext *context, HdMemoryKind kind, size_t bytes, unsigned flags, void **out) {
     HdAllocation allocation = {.bytes = bytes, .context = context, .kind = kind, .flags = flags};
     *out = NULL;
-    if (bytes) HD_TRY(acquire(&allocation));
+    if (bytes) HD_TRY(hd_memory_acquire(&allocation));
     *out = allocation.address;
     return cudaSuccess;
 }
@@ -86,11 +87,11 @@ HdStatus hd_memory_register(HdContext *context, void *address, size_t bytes, uns
     if (hd_memory_find(address, &other))
         return other.kind == HD_MEMORY_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
                                                   : cudaErrorInvalidValue;
-    return acquire(&(HdAllocation){.address = address,
-                                   .bytes = bytes,
-                                   .context = context,
-                                   .kind = HD_MEMORY_REGISTERED,
-                                   .flags = flags});
+    return hd_memory_acquire(&(HdAllocation){.address = address,
+                                             .bytes = bytes,
+                                             .context = context,
+                                             .kind = HD_MEMORY_REGISTERED,
+                                             .flags = flags});
 }
 
 HdStatus hd_memory_add_variable(HdContext *context, HdMemoryKind kind, void *address, size_t bytes) {
@@ -134,11 +135,13 @@ HdStatus hd_memory_free(void *address) {
     HdStatus status = hd_context_synchronize(allocation.context);
     for (int i = 0; i < hd_context_count(); i++) {
         HdContext *other = hd_context_at(i);
-        bool may_use =
-            allocation.kind != HD_MEMORY_DEVICE || other->peers >> allocation.context->device.ordinal & 1;
+        bool may_use = allocation.kind != HD_MEMORY_DEVICE ||
+                       other->peers >> allocation.context->device.ordinal & 1 ||
+                       (allocation.block && allocation.block->pool->peers >> i & 1);
         if (other != allocation.context && may_use) hd_context_synchronize(other);
     }
-    hd_memory_release(address);
+    if (allocation.block) HD_TRY(hd_pool_block_free(allocation.block, NULL));
+    else hd_memory_release(address);
     return status;
 }
 

@@ -17,10 +17,11 @@ typedef struct {
     size_t bytes;
     HdContext *context;
     HdMemoryKind kind;
-    unsigned flags;   /* as the allocating call took them */
-    bool is_variable; /* it belongs to a module, which alone can remove it */
-    char *mapped;     /* where kernels see it, if that is not at `address` */
-    HdBytes reserved; /* the device's own note of what it set aside */
+    unsigned flags;            /* as the allocating call took them */
+    bool is_variable;          /* it belongs to a module, which alone can remove it */
+    char *mapped;              /* where kernels see it, if that is not at `address` */
+    HdBytes reserved;          /* the device's own note of what it set aside */
+    struct HdPoolBlock *block; /* if it belongs to a pool */
 } HdAllocation;
 
 /* No slot waits for queued work: core has done that. */
@@ -41,6 +42,8 @@ struct HdMemoryOps {
 
 /* Zero bytes give a null address. */
 HdStatus hd_memory_allocate(HdContext *context, HdMemoryKind kind, size_t bytes, unsigned flags, void **out);
+/* The same, for an allocation that is filled in but for its address. */
+HdStatus hd_memory_acquire(HdAllocation *allocation);
 HdStatus hd_memory_register(HdContext *context, void *address, size_t bytes, unsigned flags);
 /* Waits for the work that may use the allocation, and releases it. `address` is its start. */
 HdStatus hd_memory_free(void *address);

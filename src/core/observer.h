@@ -10,6 +10,8 @@
 #include "core/memory.h"
 #include "core/stream.h"
 
+#include <heddle/annotations.h>
+
 typedef struct {
     /* Stands in for each device that HEDDLE_DEVICE chooses. */
     const HdDeviceOps *device;
@@ -40,6 +42,9 @@ typedef struct {
      * stream, that before the marker, or with neither, all of the context's. */
     void (*awaiting)(HdContext *context, HdStream *stream, HdMarker *marker);
     void (*reached)(HdContext *context, HdStream *stream, HdMarker *marker);
+
+    /* The program calls NVTX. `subject` is a range's number or a stream's handle, and `text` may be empty. */
+    void (*annotated)(HdAnnotation what, uint64_t subject, const char *text);
 
     /* The process is ending, and its static destructors have run. */
     void (*exiting)(void);

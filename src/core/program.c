@@ -165,6 +165,7 @@ HdStatus hd_program_find_kernel(HdContext *context, const void *address, HdKerne
     int index = index_of(symbol);
     if (index == HD_NOT_FOUND) return cudaErrorInvalidDeviceFunction;
     *out = &module->kernels[index];
+    if (!(*out)->function) (*out)->function = address;
     return cudaSuccess;
 }
 

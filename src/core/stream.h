@@ -1,16 +1,22 @@
 /* Streams and events. */
 #pragma once
 
+#include "base/vector.h"
 #include "core/context.h"
 #include "core/queue.h"
 
 enum { HD_LEAST_PRIORITY = 0, HD_GREATEST_PRIORITY = -5 };
+
+/* During a capture: the nodes that stand for all the work up to some point. */
+typedef HD_VECTOR(cudaGraphNode_t) HdFrontier;
 
 typedef struct HdStream {
     HdObject object;
     HdQueue *queue;
     HdQueueKind kind;
     int priority;
+    struct HdCapture *_Atomic capture; /* which takes its commands in place of the queue */
+    HdFrontier frontier;
     /* Hints, which no device here acts on. */
     struct cudaAccessPolicyWindow access_policy;
     enum cudaSynchronizationPolicy synchronization_policy;
@@ -21,6 +27,8 @@ typedef struct {
     HdMarker *marker;
     unsigned flags;
     _Atomic bool recorded;
+    _Atomic unsigned long long capture_id; /* zero unless its latest record was captured */
+    HdFrontier frontier;
 } HdEvent;
 
 HdStatus hd_stream_create(HdContext *context, HdQueueKind kind, int priority, HdStream **out);

@@ -69,9 +69,19 @@ HdStatus hd_copy_submit(HdStream *stream, const HdCopy *copy, bool synchronous) 
         command.copy.direction = cudaMemcpyDefault;
         return hand_over(stream, to.gpu ? to.gpu : from.gpu, &command);
     }
-    if (synchronous || to.is_pageable) command.returns = HD_RETURN_WHEN_DONE;
+    if (synchronous || (to.is_pageable && !stream->capture)) command.returns = HD_RETURN_WHEN_DONE;
     else if (from.is_pageable) command.returns = HD_RETURN_WHEN_READ;
     return hd_stream_submit(stream, &command);
+}
+
+HdStatus hd_copy_submit_in_order(HdStream *stream, const HdCopy *copy) {
+    HdContext *context = stream->object.context;
+    Place to, from;
+    HD_TRY(locate_ends(context, copy, &to, &from));
+    if (hd_extent_is_empty(copy->extent)) return cudaSuccess;
+    /* A GPU's driver reads ordinary host memory during the call. */
+    if (from.is_pageable && !hd_context_is_host(context)) HD_TRY(hd_stream_finish(stream, true));
+    return hd_stream_submit(stream, &(HdCommand){.kind = HD_COMMAND_COPY, .copy = *copy});
 }
 
 HdStatus hd_fill_check(HdContext *context, const HdFill *fill) {

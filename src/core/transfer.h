@@ -19,6 +19,8 @@ static inline bool hd_extent_is_empty(struct cudaExtent extent) {
 /* `synchronous` is for the calls without Async in their names. */
 HdStatus hd_copy_submit(HdStream *stream, const HdCopy *copy, bool synchronous);
 HdStatus hd_fill_submit(HdStream *stream, const HdFill *fill, bool synchronous);
+/* Reads the source only when the stream gets there, whatever memory that is. */
+HdStatus hd_copy_submit_in_order(HdStream *stream, const HdCopy *copy);
 
 /* The checks alone, for work that is to be submitted later. */
 HdStatus hd_copy_check(HdContext *context, const HdCopy *copy);

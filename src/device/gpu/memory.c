@@ -40,7 +40,8 @@ static HdStatus advise(HdDevice *device, HdBytes range, enum cudaMemoryAdvise ad
 static HdStatus set_peer_access(HdDevice *device, HdDevice *peer, bool allowed) {
     hd_gpu_enter(device);
     CUcontext other = hd_gpu_of(peer)->context;
-    return allowed ? hd_driver.peer_enable(other, 0) : hd_driver.peer_disable(other);
+    HdStatus status = allowed ? hd_driver.peer_enable(other, 0) : hd_driver.peer_disable(other);
+    return status == cudaErrorPeerAccessAlreadyEnabled ? cudaSuccess : status; /* for a pool */
 }
 
 static bool can_reach_peer(HdDevice *device, HdDevice *peer) {
