@@ -42,8 +42,8 @@ set(fenced
     cuda_fp6 cuda_fp8 cuda_gl_interop cuda_occupancy cuda_pipeline cuda_pipeline_primitives cuda_stdint
     cuda_vdpau_interop cudnn cufft cufftXt cufftw cufile cupti curand curand_kernel curand_mtgp32_host cusolverDn
     cusolverMg cusolverRf cusolverSp cusolver_common cusparse cusparse_v2 device_double_functions device_types
-    host_config library_types math_constants mma nccl npp nppi npps nvJitLink nvToolsExt nvblas nvjpeg nvml nvrtc
-    nvtx3/nvToolsExt nvtx3/nvToolsExtCuda nvtx3/nvToolsExtCudaRt nvvm sm_20_atomic_functions sm_20_intrinsics
+    host_config library_types math_constants mma nccl npp nppi npps nvJitLink nvblas nvjpeg nvml nvrtc
+    nvvm sm_20_atomic_functions sm_20_intrinsics
     sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics
     sm_60_atomic_functions sm_61_intrinsics surface_indirect_functions texture_indirect_functions)
 list(TRANSFORM fenced APPEND .h)
