@@ -95,8 +95,10 @@ static Value extract_field(HdPtxLifter *ptx, Value x, Value position, Value leng
     return minus(ptx, bit_xor(ptx, field, sign), sign);
 }
 
-/* A position or a length of bfe or bfi. */
-static Value field_operand(HdPtxLifter *ptx, unsigned index) { return keep(ptx, ptx->in[index], 0xff); }
+/* A position or a length of bfe or bfi. A GPU ignores all but its low byte only in the 32-bit forms. */
+static Value field_operand(HdPtxLifter *ptx, unsigned index) {
+    return bits_of(ptx->type) == 32 ? keep(ptx, ptx->in[index], 0xff) : ptx->in[index];
+}
 
 Value hd_ptx_lift_bfe(HdPtxLifter *ptx) {
     Value position = field_operand(ptx, 1);

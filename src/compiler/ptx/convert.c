@@ -75,9 +75,11 @@ Value hd_ptx_lift_to_halves(HdPtxLifter *ptx) {
 Value hd_ptx_lift_to_tf32(HdPtxLifter *ptx) {
     enum { UNIT = 1 << 13, INFINITE = 0x7f800000 };
     Value bits = as_bits(ptx, ptx->in[0], HD_PTX_F32), size = keep(ptx, bits, INT32_MAX);
-    Value rounded = plus(ptx, size, word(ptx, UNIT / 2));
-    if (has(ptx, "satfinite")) rounded = minimum(ptx, rounded, word(ptx, INFINITE - UNIT), false);
-    rounded = pick(ptx, test_number(ptx, LLVMIntUGT, size, INFINITE), size, rounded);
+    Value rounded =
+        pick(ptx, test_number(ptx, LLVMIntUGT, size, INFINITE), size, plus(ptx, size, word(ptx, UNIT / 2)));
+    if (has(ptx, "satfinite"))
+        rounded = pick(ptx, test_number(ptx, LLVMIntUGE, rounded, INFINITE),
+                       minus(ptx, rounded, word(ptx, UNIT)), rounded);
     return bit_or(ptx, keep(ptx, rounded, -UNIT), keep(ptx, bits, INT32_MIN));
 }
 

@@ -11,12 +11,32 @@ static int64_t exponent_bits(HdPtxType type) {
 }
 
 /* .ftz is about the types of arithmetic, and about .f32 alone where an instruction has two types. */
-static Value flush(HdPtxLifter *ptx, Value value, HdPtxType type) {
+static bool flushes(HdPtxLifter *ptx, HdPtxType type) {
     bool is_exempt = is_opcode(ptx, "cvt") ? type != HD_PTX_F32 : type == HD_PTX_F64 && !has(ptx, "approx");
-    if (!has(ptx, "ftz") || is_exempt) return value;
-    Value bits = as_bits(ptx, value, type);
-    Value is_tiny = test_number(ptx, LLVMIntEQ, keep(ptx, bits, exponent_bits(type)), 0);
+    return has(ptx, "ftz") && !is_exempt;
+}
+
+/* A zero with the sign of `value` if the exponent field of `judged` is under `exponent`, and otherwise
+ * `value`. */
+static Value zero_under(HdPtxLifter *ptx, Value value, HdPtxType type, Value judged, int64_t exponent) {
+    Value bits = as_bits(ptx, value, type),
+          field = keep(ptx, as_bits(ptx, judged, type), exponent_bits(type));
+    Value is_tiny = test_number(ptx, LLVMIntULT, field, exponent << hd_ptx_types[type].fraction_bits);
     return as_type(ptx, pick(ptx, is_tiny, keep(ptx, bits, sign_bit(type)), bits), type);
+}
+
+static Value flush(HdPtxLifter *ptx, Value value, HdPtxType type) {
+    return flushes(ptx, type) ? zero_under(ptx, value, type, value, 1) : value;
+}
+
+/* A GPU flushes a result that is too small when rounded to full precision, even if it would round up to the
+ * least normal number as a subnormal one. Twice the result has that precision. */
+static Value flush_result(HdPtxLifter *ptx, Value result, Value twice, HdPtxType type) {
+    return zero_under(ptx, result, type, twice, 2);
+}
+
+static Value scaled(HdPtxLifter *ptx, Value real, double factor) {
+    return LLVMBuildFMul(ptx->builder, real, real_like(real, factor), "");
 }
 
 const char *hd_ptx_rounded(HdPtxLifter *ptx, const char *operation) {
@@ -55,7 +75,8 @@ Value hd_ptx_narrow(HdPtxLifter *ptx, Value real, HdPtxType type) {
             test_number(ptx, LLVMIntEQ, keep(ptx, bits, ~sign_bit(type)), exponent_bits(type));
         result = as_type(ptx, minus(ptx, bits, resize(ptx, is_infinite, bits_of(type), false)), type);
     }
-    return flush(ptx, result, type);
+    return flushes(ptx, type) ? flush_result(ptx, result, round_to(ptx, scaled(ptx, real, 2), type), type)
+                              : result;
 }
 
 /* Widens each source in place. */
@@ -80,10 +101,18 @@ static Value round_by_direction(HdPtxLifter *ptx, Value *x) {
     return hd_ptx_call_devlib(ptx, hd_ptx_rounded(ptx, name), LLVMTypeOf(x[0]), x);
 }
 
+static Value compute(HdPtxLifter *ptx, Value *x) {
+    return has(ptx, "rz|rm|rp") ? round_by_direction(ptx, x) : round_to_nearest(ptx, x);
+}
+
 Value hd_ptx_lift_arithmetic(HdPtxLifter *ptx) {
-    Value *x = widen_sources(ptx);
-    return hd_ptx_narrow(ptx, has(ptx, "rz|rm|rp") ? round_by_direction(ptx, x) : round_to_nearest(ptx, x),
-                         ptx->type);
+    Value *x = widen_sources(ptx), result = compute(ptx, x);
+    if (ptx->type == HD_PTX_F32 && has(ptx, "ftz") && is_opcode(ptx, "mul|div|rcp|fma|mad")) {
+        x[0] = scaled(ptx, x[0], is_opcode(ptx, "rcp") ? 0.5 : 2);
+        if (x[2]) x[2] = scaled(ptx, x[2], 2);
+        result = flush_result(ptx, result, compute(ptx, x), ptx->type);
+    }
+    return hd_ptx_narrow(ptx, result, ptx->type);
 }
 
 /* The product is exact as a double, and a sum that is rounded to odd can be rounded again without harm. */

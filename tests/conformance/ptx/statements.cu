@@ -84,7 +84,7 @@ __global__ void statements(unsigned (*out)[RESULTS]) {
     asm volatile("// nothing" ::: "memory");
     asm("" : "+r"(t));
     r[LOOP] = steps_to_one(t) + 1000 * steps_to_one(t + 1);
-    asm("{ .reg .u32 x; mov.u32 x, 1; { .reg .u32 x; mov.u32 x, 2; } .reg .u32 %%r<3>; mov.u32 %%r2, %1; add.u32 %0, x, %%r2; }"
+    asm("{ .reg .u32 x; mov.u32 x, 1; { .reg .u32 x; mov.u32 x, 2; } .reg .u32 %%y<3>; mov.u32 %%y2, %1; add.u32 %0, x, %%y2; }"
         : "=r"(r[SHADOWED])
         : "r"(t));
 
@@ -157,7 +157,35 @@ static void test_statements() {
     }
 }
 
+// X(instruction, a, b, c, the result by the PTX ISA's formulas). A GPU gives another.
+// clang-format off
+#define DISPUTED(X) \
+    X("vadd.u32.u32.u32.sat %0, %1, %2;",              0xffffffff, 0xffffffff, 0,          0xffffffff) \
+    X("vadd.s32.s32.u32.sat %0.h1, %1.h0, %2, %3;",    0,          0xffffffff, 0xdf9369d6, 0x7fff69d6) \
+    X("vmin.u32.u32.s32.sat %0.b2, %1.b3, %2.b0, %3;", 0,          0xffffffff, 0xdf9369d6, 0xdf0069d6) \
+    X("vadd.s32.s32.s32.min %0, %1, %2, %3;",          0x7fffffff, 0x80,       0x9c,       0x9c) \
+    X("vsub.u32.s32.u32.max %0, %1.h1, %2.b2, %3;",    0,          0xffffffff, 0xdf9369d6, 0xdf9369d6) \
+    X("vshl.s32.s32.u32.sat.clamp %0, %1, %2;",        2,          32,         0,          0x7fffffff) \
+    X("vset.s32.s32.le.min %0, %1, %2, %3;",           0,          0xffffffff, 0xdf9369d6, 0) \
+    X("vmad.u32.u32.u32.sat %0, %1, %2, %3;",          0x10000,    2,          0xca2f4f49, 0xca314f49) \
+    X("vmad.u32.u32.u32.po.shr15 %0, %1, %2, %3;",     0,          0xffffffff, 0xdf9369d6, 0x1bf26)
+// clang-format on
+
+__global__ void disputed(unsigned *out) {
+#define AS_STATEMENT(text, a, b, c, wanted) asm(text : "=r"(*out++) : "r"(a), "r"(b), "r"(c));
+    DISPUTED(AS_STATEMENT)
+}
+
+static void test_disputed() {
+    Mirrored<unsigned> out(16);
+    disputed<<<1, 1>>>(out.device);
+    const unsigned *got = out.download();
+#define AS_CHECK(text, a, b, c, wanted) CHECK_THAT(*got++ == (wanted), "%s", text);
+    DISPUTED(AS_CHECK)
+}
+
 int main() {
+    if (!check_device_is("gpu")) test_disputed();
     test_carry_across_functions();
     test_statements();
     return check_finish();
