@@ -8,7 +8,9 @@
 
 enum {
     HD_WARP_SIZE = 32,
+    HD_MAX_BLOCK_THREADS = 1024,
     HD_BLOCK_ALIGNMENT = 128,     /* of a block's shared memory and scratch */
+    HD_BLOCK_MARGIN = 1024,       /* bytes around those two that code may read, and write back unchanged */
     HD_SHARED_WINDOW = 256 << 10, /* the addresses from HdBlock.shared on that are shared memory */
 };
 

@@ -36,7 +36,7 @@ static void open_jit(void) {
     struct stat status = {0};
     stat(hd_text_string(&jit.compiler), &status);
     int64_t build[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                       !!getenv("HEDDLE_FORCE_WIDE")};
+                       !!getenv("HEDDLE_FORCE_WIDE"), !!getenv("HEDDLE_FORCE_STREAMS")};
     jit.isa = hd_isa_choose();
     jit.toolchain = hd_hash_more(jit.isa.identity, build, sizeof build);
     jit.toolchain = hd_hash_more(jit.toolchain, HD_VERSION, sizeof HD_VERSION);

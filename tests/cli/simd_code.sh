@@ -29,7 +29,7 @@ int main() {
     float *p;
     cudaMalloc(&p, 1 << 16);
     cudaMemset(p, 0, 1 << 16);
-    rows<<<1, dim3(20, 4)>>>(0, 0, (float4 *)p, p);
+    rows<<<1, dim3(32, 4)>>>(0, 0, (float4 *)p, p);
     history<<<1, 64>>>(0, p);
     chase<<<1, 64>>>((int *)p, (int *)p + 64);
     lock<<<1, 64>>>((int *)p);
@@ -43,7 +43,7 @@ prints '^heddle: recurrence: simd .* vectors at a time$'
 prints '^heddle: chase: simd .* scalar for scattered accesses$'
 prints '^heddle: lock: fibers, a lane may wait for another lane of its warp$'
 
-# Padded rows, structures and local arrays all move as whole vectors: no gather, and no lane taken out alone.
+# Rows, structures and local arrays all move as whole vectors: no gather, and no lane taken out alone.
 for kernel in rows history; do
     succeeds cat "kept/$kernel.ll"
     prints '= f(mul|add) <[0-9]+ x float>|llvm.fma.v[0-9]+f32'
@@ -52,4 +52,4 @@ done
 
 succeeds env HEDDLE_SIMD_DUMP=plan HEDDLE_KEEP=kept ./kernels
 prints '^after plan:' 4
-prints 'region \[[0-9]+ x [0-9]+ lanes\]'
+prints 'region \[[0-9]+ x [0-9]+ x [0-9]+ lanes\]'

@@ -72,8 +72,11 @@ static void keep_ir(HdArena *arena, const Request *request, LLVMModuleRef module
 /* On a refusal, `out` holds its reason. */
 static bool try_simd(HdArena *arena, const Request *request, const HdHost *host, LLVMValueRef kernel,
                      HdSimdCode *out) {
-    HdSimdTarget target = {
-        .vector_bits = host->vector_bits, .has_avx512 = host->has_avx512, .machine = host->machine};
+    HdSimdTarget target = {.vector_bits = host->vector_bits,
+                           .has_avx512 = host->has_avx512,
+                           .cached_bytes = host->cached_bytes,
+                           .machine = host->machine};
+
     memcpy(target.block, request->block, sizeof target.block);
     LLVMModuleRef clone = LLVMCloneModule(LLVMGetGlobalParent(kernel));
     return hd_simd_compile(arena, LLVMGetNamedFunction(clone, request->kernel), &target, out);

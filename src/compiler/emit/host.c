@@ -18,6 +18,15 @@ static unsigned vector_bits(const char *processor, const char *features) {
     return hd_equal(processor, "x86-64-v3") || strstr(features, "+avx2") ? 256 : 128;
 }
 
+/* Of the cache that one core sees; sysconf would give the whole socket's. 0 if the system does not say. */
+static uint64_t last_cache_bytes(void) {
+    HdText text = {0};
+    bool known = hd_file_read("/sys/devices/system/cpu/cpu0/cache/index3/size", &text) == 0;
+    uint64_t kilobytes = known ? strtoull(hd_text_string(&text), NULL, 10) : 0;
+    hd_text_free(&text);
+    return kilobytes << 10;
+}
+
 bool hd_host_open(const char *isa, bool optimize, HdHost *out) {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
@@ -30,11 +39,15 @@ bool hd_host_open(const char *isa, bool optimize, HdHost *out) {
     bool native = hd_equal(isa, "native");
     char *processor = native ? LLVMGetHostCPUName() : LLVMCreateMessage(isa);
     char *features = native ? LLVMGetHostCPUFeatures() : LLVMCreateMessage("");
-    out->machine = LLVMCreateTargetMachine(target, triple, processor, features,
+    HdText tuned = {0}; /* the SIMD compiler asks for a gather only where it has judged one best */
+    hd_text_format(&tuned, "%s%s+fast-gather", features, *features ? "," : "");
+    out->machine = LLVMCreateTargetMachine(target, triple, processor, hd_text_string(&tuned),
                                            optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
                                            LLVMRelocPIC, LLVMCodeModelDefault);
     out->has_avx512 = vector_bits(processor, features) == 512;
     out->vector_bits = getenv("HEDDLE_FORCE_WIDE") ? 512 : vector_bits(processor, features);
+    out->cached_bytes = getenv("HEDDLE_FORCE_STREAMS") ? 1 : last_cache_bytes() / 2 * 3;
+    hd_text_free(&tuned);
     LLVMDisposeMessage(features);
     LLVMDisposeMessage(processor);
     LLVMDisposeMessage(triple);

@@ -7,6 +7,7 @@ typedef struct {
     LLVMTargetMachineRef machine;
     unsigned vector_bits;
     bool has_avx512;
+    uint64_t cached_bytes; /* as in HdSimdTarget */
 } HdHost;
 
 /* `isa` is "native" or a processor's name in LLVM, such as "x86-64-v3". Returns false after saying why. */

@@ -21,6 +21,7 @@ static void print_shape(FILE *file, HdShape shape) {
     static const char *const names[] = {"unknown", "uniform", "linear", "likely", "varying"};
     fprintf(file, " %s", names[shape.kind]);
     if (shape.kind == HD_LINEAR || shape.kind == HD_LIKELY) fprintf(file, " %" PRId64, shape.stride);
+    else if (shape.kind == HD_VARYING && shape.even) fputs(" evenly", file);
 }
 
 static void print_node(FILE *file, HdNode *node, int indent) {
@@ -38,7 +39,9 @@ static void print_node(FILE *file, HdNode *node, int indent) {
         print_llvm(file, LLVMPrintTypeToString(node->type));
         print_shape(file, node->shape);
     }
-    if (node->width) fprintf(file, " [%u x %u lanes]", node->parts, node->width);
+    if (node->guess) fputs(" [guess]", file);
+    if (node->gang.width)
+        fprintf(file, " [%u x %u x %u lanes]", node->gang.rows, node->gang.columns, node->gang.width);
     fprintf(file, "%s%s%s\n", node->is_volatile ? " [volatile]" : "", node->outer ? " [outer]" : "",
             node->versioned ? " [versioned]" : "");
     for (unsigned i = 0; node->lists && i < HD_LIST_COUNT; i++) {

@@ -4,6 +4,8 @@
 #include "compiler/simd/gang.h"
 
 void hd_emit_list(HdGang *g, const HdList *list);
+void hd_emit_region(HdGang *g, HdNode *region);
+void hd_emit_guess(HdGang *g, HdNode *guess);
 void hd_emit_pure(HdGang *g, HdNode *node);
 void hd_emit_access(HdGang *g, HdNode *node);
 void hd_emit_prefetch(HdGang *g, HdNode *node);
@@ -13,6 +15,19 @@ void hd_emit_fence(HdGang *g, HdNode *node);
 void hd_emit_warp_operation(HdGang *g, HdNode *node);
 void hd_emit_call(HdGang *g, HdNode *node);
 void hd_emit_wait(HdGang *g, HdNode *node);
+
+/* The forms of an access. `lane_0` is that lane's value of the group's base; `rare` asks for short code. */
+LLVMValueRef hd_emit_scalar_load(HdGang *g, HdNode *access, LLVMValueRef address);
+void hd_emit_scalar_store(HdGang *g, HdNode *access, LLVMValueRef address, LLVMValueRef value);
+void hd_emit_contiguous(HdGang *g, const HdGroup *group, unsigned part, LLVMValueRef lane_0);
+void hd_emit_streaming_store(HdGang *g, const HdGroup *group);
+void hd_emit_scattered(HdGang *g, const HdGroup *group, unsigned part, bool rare);
+
+/* A run is a group's fields, lane after lane, with elements of the moved type. */
+LLVMTypeRef hd_emit_moved_type(const HdGang *g, HdNode *access);
+LLVMValueRef hd_emit_reinterpret(HdGang *g, LLVMValueRef vector, LLVMTypeRef element);
+LLVMValueRef hd_emit_run_of_fields(HdGang *g, const HdGroup *group, unsigned part);
+void hd_emit_fields_of_run(HdGang *g, const HdGroup *group, unsigned part, LLVMValueRef run);
 
 /* pointer + index * scale. Either may be a vector. */
 LLVMValueRef hd_emit_offset(HdGang *g, LLVMValueRef pointer, LLVMValueRef index, int64_t scale);
@@ -24,12 +39,14 @@ LLVMValueRef hd_emit_reduction(HdGang *g, HdAtomicOp op, LLVMValueRef vector, LL
 /* One part's addresses, as base + extend(index) * scale where they have that form. It keeps a 32-bit index
  * narrow, which halves the work of a gather. */
 typedef struct {
+    HdNode *address;
     LLVMValueRef base;
     HdNode *index; /* or the address itself, when there is no base */
     bool is_signed;
     int64_t scale;
     unsigned part;
-    LLVMValueRef word; /* the indices that were last taken out of the vector */
+    LLVMValueRef word; /* the indices that were last taken out of the vector; or the last address, */
+    LLVMValueRef step; /* if the next is this far on */
 } HdAddresses;
 
 HdAddresses hd_emit_addresses(HdGang *g, HdNode *address, unsigned part);

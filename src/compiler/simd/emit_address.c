@@ -27,11 +27,12 @@ static LLVMValueRef emit_base(HdGang *g, HdNode *address, const HdNode *left_out
 
 HdAddresses hd_emit_addresses(HdGang *g, HdNode *address, unsigned part) {
     HdNode *offset = varying_offset(address);
-    if (!offset) return (HdAddresses){.index = address, .part = part};
+    if (!offset) return (HdAddresses){.address = address, .index = address, .part = part};
     HdNode *index = hd_arg(offset, 1);
     bool is_signed = index->op == HD_OP_SEXT;
     if (is_signed || index->op == HD_OP_ZEXT) index = hd_arg(index, 0);
-    return (HdAddresses){emit_base(g, address, offset, part), index, is_signed, offset->imm, part, NULL};
+    return (HdAddresses){
+        address, emit_base(g, address, offset, part), index, is_signed, offset->imm, part, NULL, NULL};
 }
 
 LLVMValueRef hd_emit_address_at(HdGang *g, const HdAddresses *addresses, LLVMValueRef index) {
@@ -41,6 +42,44 @@ LLVMValueRef hd_emit_address_at(HdGang *g, const HdAddresses *addresses, LLVMVal
     return hd_emit_offset(g, addresses->base,
                           LLVMBuildIntCast2(g->builder, index, wide, addresses->is_signed, ""),
                           addresses->scale);
+}
+
+/* Lane 0's value and the step to the next lane's, as scalars, for a value that steps evenly. */
+typedef struct {
+    LLVMValueRef first, step;
+} Progression;
+
+static Progression progression_of(HdGang *g, HdNode *node, unsigned part) {
+    LLVMBuilderRef builder = g->builder;
+    LLVMTypeRef step_type = node->type == g->kernel->pointer ? g->kernel->i64 : node->type;
+    if (hd_is_linear(node))
+        return (Progression){hd_gang_value(g, node, part), hd_gang_integer(step_type, node->shape.stride)};
+    unsigned side = node->op == HD_OP_MUL && hd_is_same_in_vector(hd_arg(node, 0));
+    Progression a = progression_of(g, hd_arg(node, side), part);
+    if (node->op == HD_OP_TRUNC)
+        return (Progression){LLVMBuildTrunc(builder, a.first, node->type, ""),
+                             LLVMBuildTrunc(builder, a.step, node->type, "")};
+    Progression b = progression_of(g, hd_arg(node, !side), part);
+    if (node->op == HD_OP_OFFSET) {
+        b.step = LLVMBuildMul(builder, b.step, hd_gang_integer(step_type, node->imm), "");
+        return (Progression){hd_emit_offset(g, a.first, b.first, node->imm),
+                             LLVMBuildAdd(builder, a.step, b.step, "")};
+    }
+    if (node->op == HD_OP_MUL || node->op == HD_OP_SHL) b.step = b.first;
+    LLVMOpcode opcode = hd_ops[node->op].opcode;
+    return (Progression){LLVMBuildBinOp(builder, opcode, a.first, b.first, ""),
+                         LLVMBuildBinOp(builder, opcode, a.step, b.step, "")};
+}
+
+/* The empty asm keeps LLVM from giving each lane's address a register of its own through a loop. */
+static LLVMValueRef even_lane_address(HdGang *g, HdAddresses *addresses, LLVMValueRef lane) {
+    if (LLVMIsNull(lane)) {
+        Progression all = progression_of(g, addresses->address, addresses->part);
+        addresses->step = all.step;
+        return addresses->word =
+                   hd_llvm_call_asm(g->builder, g->kernel->pointer, "", "=r,0", &all.first, 1, false);
+    }
+    return addresses->word = hd_emit_offset(g, addresses->word, addresses->step, 1);
 }
 
 /* Narrow indices leave their vector 64 bits at a time, and the empty asm keeps LLVM from undoing that. It
@@ -65,6 +104,9 @@ static LLVMValueRef lane_index(HdGang *g, HdAddresses *addresses, LLVMValueRef l
 }
 
 LLVMValueRef hd_emit_lane_address(HdGang *g, HdAddresses *addresses, LLVMValueRef lane) {
+    if (addresses->address->shape.even && !hd_gang_is_scalar(g, addresses->address) &&
+        LLVMIsAConstantInt(lane))
+        return even_lane_address(g, addresses, lane);
     return hd_emit_address_at(g, addresses, lane_index(g, addresses, lane));
 }
 

@@ -13,8 +13,6 @@ typedef struct {
     unsigned next;    /* argument or output */
 } Call;
 
-static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
-
 /* Builds a value of any type from the next scalar arguments. */
 static LLVMValueRef assemble(HdGang *g, Call *call, LLVMTypeRef type) {
     if (!hd_llvm_is_compound(type)) {
@@ -24,8 +22,9 @@ static LLVMValueRef assemble(HdGang *g, Call *call, LLVMTypeRef type) {
     LLVMValueRef whole = LLVMGetPoison(type);
     for (unsigned i = 0; i < hd_llvm_member_count(type); i++) {
         LLVMValueRef member = assemble(g, call, hd_llvm_member_type(type, i));
-        whole = is_vector(type) ? LLVMBuildInsertElement(g->builder, whole, member, hd_gang_i32(g, i), "")
-                                : LLVMBuildInsertValue(g->builder, whole, member, i, "");
+        whole = hd_is_vector_type(type)
+                    ? LLVMBuildInsertElement(g->builder, whole, member, hd_gang_i32(g, i), "")
+                    : LLVMBuildInsertValue(g->builder, whole, member, i, "");
     }
     return whole;
 }
@@ -40,8 +39,8 @@ static void take_apart(HdGang *g, Call *call, LLVMValueRef value) {
     }
     for (unsigned i = 0; i < hd_llvm_member_count(type); i++)
         take_apart(g, call,
-                   is_vector(type) ? LLVMBuildExtractElement(g->builder, value, hd_gang_i32(g, i), "")
-                                   : LLVMBuildExtractValue(g->builder, value, i, ""));
+                   hd_is_vector_type(type) ? LLVMBuildExtractElement(g->builder, value, hd_gang_i32(g, i), "")
+                                           : LLVMBuildExtractValue(g->builder, value, i, ""));
 }
 
 static void call_for_lane(HdGang *g, LLVMValueRef lane, void *context) {

@@ -1,4 +1,4 @@
-/* Emits ifs, loops and regions.
+/* Emits ifs and loops.
  *
  * A condition that the whole gang shares is a real branch. Any other narrows the mask: both arms run, each
  * skipped when it has no lane, and a loop goes on until its last lane leaves (Moll and Hack, "Partial
@@ -6,7 +6,7 @@
 #include "compiler/simd/emit.h"
 
 static bool is_branch(const HdGang *g, const HdNode *condition) {
-    return hd_is_uniform(condition) || (g->parts == 1 && hd_gang_is_scalar(g, condition));
+    return hd_is_same_in_gang(condition, g->size) || (g->parts == 1 && hd_gang_is_scalar(g, condition));
 }
 
 /* ---- Phis, each with a variable for each of its copies ---- */
@@ -107,11 +107,24 @@ static void emit_if(HdGang *g, HdNode *branch) {
 
 /* ---- Loops ---- */
 
+/* Of `count < limit && x < y`, the half that the gang shares, or NULL. It needs no place in the mask. */
+static HdNode *shared_half(const HdGang *g, HdNode **condition) {
+    HdNode *both = *condition;
+    bool is_and = both->op == HD_OP_AND || (both->op == HD_OP_SELECT && hd_equals(hd_arg(both, 2), 0));
+    for (unsigned side = 0; is_and && side < 2; side++) {
+        if (!hd_is_same_in_gang(hd_arg(both, side), g->size)) continue;
+        *condition = hd_arg(both, !side);
+        return hd_arg(both, side);
+    }
+    return NULL;
+}
+
 /* A lane's results are written in each iteration that it runs, so those of its last remain. Its carried
  * values need no such care: once it has left, nothing reads them. */
 static void emit_loop(HdGang *g, HdNode *loop) {
     HdNode *again = hd_arg(loop, 0);
     unsigned mask_count = is_branch(g, again) ? 0 : g->parts;
+    HdNode *all_again = mask_count ? shared_half(g, &again) : NULL;
     HdMask outside = g->mask;
     LLVMValueRef running[HD_MAX_PARTS];
     for (unsigned part = 0; part < mask_count; part++)
@@ -134,54 +147,21 @@ static void emit_loop(HdGang *g, HdNode *loop) {
         g->mask.of[part] = hd_gang_restrict(g, part, hd_gang_vector(g, again, part));
         hd_gang_write(g, running[part], g->mask.of[part]);
     }
-    hd_gang_while(g, start, mask_count ? hd_gang_any(g, g->mask.of, mask_count) : hd_gang_value(g, again, 0));
+    LLVMValueRef goes_on = mask_count ? hd_gang_any(g, g->mask.of, mask_count) : hd_gang_value(g, again, 0);
+    if (all_again) {
+        LLVMValueRef shared = LLVMBuildFreeze(g->builder, hd_gang_value(g, all_again, 0), "");
+        goes_on = LLVMBuildSelect(g->builder, shared, goes_on, shared, "");
+    }
+    hd_gang_while(g, start, goes_on);
     g->mask = outside;
     read_phis(g, results);
 }
 
-/* ---- Regions ---- */
-
-static LLVMValueRef gang_count(HdGang *g, HdNode *region) {
-    unsigned lanes = region->width * region->parts, threads = g->kernel->layout.threads;
-    if (!region->arg_count) return hd_gang_i32(g, threads / lanes);
-    LLVMValueRef bound = hd_gang_value(g, hd_arg(region, 0), 0);
-    bound =
-        hd_gang_builtin(g, "llvm.umin", (LLVMValueRef[]){bound, hd_gang_integer(LLVMTypeOf(bound), threads)});
-    bound = LLVMBuildIntCast2(g->builder, bound, g->kernel->i32, false, "");
-    return LLVMBuildUDiv(g->builder, LLVMBuildAdd(g->builder, bound, hd_gang_i32(g, lanes - 1), ""),
-                         hd_gang_i32(g, lanes), "");
-}
-
-static void emit_gang(HdGang *g, HdNode *region, LLVMValueRef number) {
-    g->width = region->width;
-    g->parts = region->parts;
-    g->first = LLVMBuildNUWMul(g->builder, number, hd_gang_i32(g, g->width * g->parts), "");
-    hd_emit_list(g, hd_body(region));
-    g->width = g->parts = 1;
-}
-
-/* The first gang runs even under a bound of 0; its threads fail the test that the bound came from. */
-static void emit_region(HdGang *g, HdNode *region) {
-    if (g->kernel->mode == HD_RUN_WARPS) {
-        LLVMValueRef rank =
-            hd_gang_load_field(g->at_entry, g->kernel->i32, g->thread, offsetof(HdThread, rank));
-        emit_gang(g, region, LLVMBuildUDiv(g->builder, rank, hd_gang_i32(g, HD_WARP_SIZE), ""));
-        return;
-    }
-    LLVMValueRef count = gang_count(g, region), counter = hd_gang_variable(g, hd_gang_i32(g, 0));
-    LLVMBasicBlockRef start = hd_gang_do(g);
-    LLVMValueRef number = hd_gang_read(g, counter);
-    emit_gang(g, region, number);
-    number = LLVMBuildNUWAdd(g->builder, number, hd_gang_i32(g, 1), "");
-    hd_gang_write(g, counter, number);
-    hd_gang_while(g, start, LLVMBuildICmp(g->builder, LLVMIntULT, number, count, ""));
-}
-
 static void emit_node(HdGang *g, HdNode *node) {
     switch (node->op) {
-    case HD_OP_IF: emit_if(g, node); break;
+    case HD_OP_IF: (node->guess ? hd_emit_guess : emit_if)(g, node); break;
     case HD_OP_LOOP: emit_loop(g, node); break;
-    case HD_OP_REGION: emit_region(g, node); break;
+    case HD_OP_REGION: hd_emit_region(g, node); break;
     case HD_OP_LOAD:
     case HD_OP_STORE: hd_emit_access(g, node); break;
     case HD_OP_PREFETCH: hd_emit_prefetch(g, node); break;

@@ -22,10 +22,23 @@ static LLVMValueRef block_field(HdGang *g, size_t array, unsigned axis) {
 }
 
 /* Scalar functions get a thread of their own, whose index the caller sets for each lane. */
-static void make_caller(HdGang *g) {
+static void make_variables(HdGang *g) {
+    g->spare = LLVMBuildAlloca(g->at_entry, LLVMArrayType2(g->kernel->i64, HD_MAX_FIELDS), "");
     g->caller =
         LLVMBuildAlloca(g->at_entry, LLVMArrayType2(g->kernel->i64, hd_divide_up(sizeof(HdThread), 8)), "");
     hd_gang_store_field(g, g->caller, offsetof(HdThread, block), g->block);
+}
+
+/* As many as the layout allows, of the blocks that are left in this row of the grid. */
+static LLVMValueRef count_siblings(HdGang *g, LLVMValueRef row_length, LLVMValueRef blocks_left) {
+    unsigned most = g->kernel->layout.extents[HD_AXIS_SIBLING];
+    if (most == 1) return hd_gang_i32(g, 1);
+    LLVMTypeRef i64 = g->kernel->i64;
+    LLVMValueRef count =
+        hd_gang_builtin(g, "llvm.umin", (LLVMValueRef[]){blocks_left, hd_gang_integer(i64, most)});
+    count = LLVMBuildTrunc(g->builder, count, g->kernel->i32, "");
+    return hd_gang_builtin(
+        g, "llvm.umin", (LLVMValueRef[]){count, LLVMBuildSub(g->builder, row_length, g->block_index[0], "")});
 }
 
 /* The index steps like an odometer, so that only the first block needs divisions. */
@@ -41,26 +54,36 @@ static void emit_block_loop(HdGang *g, LLVMValueRef first, LLVMValueRef count) {
     }
     HdBranch some = hd_gang_if(g, LLVMBuildIsNotNull(b, count, ""));
     LLVMBasicBlockRef start = hd_gang_do(g);
-    LLVMValueRef carry = LLVMConstAllOnes(g->kernel->i1);
+
     for (unsigned axis = 0; axis < 3; axis++) {
         g->block_index[axis] = hd_gang_read(g, index[axis]);
         hd_gang_store_field(g, g->block, offsetof(HdBlock, index) + axis * sizeof(uint32_t),
                             g->block_index[axis]);
     }
+    LLVMValueRef carry = g->siblings = count_siblings(g, grid[0], hd_gang_read(g, left));
     hd_emit_list(g, hd_body(g->kernel->root));
     for (unsigned axis = 0; axis < 3; axis++) {
         LLVMValueRef next =
-            LLVMBuildAdd(b, g->block_index[axis], LLVMBuildZExt(b, carry, g->kernel->i32, ""), "");
+            LLVMBuildAdd(b, g->block_index[axis], LLVMBuildZExtOrBitCast(b, carry, g->kernel->i32, ""), "");
         carry = LLVMBuildICmp(b, LLVMIntEQ, next, grid[axis], "");
         hd_gang_write(g, index[axis], LLVMBuildSelect(b, carry, hd_gang_i32(g, 0), next, ""));
     }
-    count = LLVMBuildSub(b, hd_gang_read(g, left), hd_gang_integer(g->kernel->i64, 1), "");
+    count = LLVMBuildSub(b, hd_gang_read(g, left), LLVMBuildZExt(b, g->siblings, g->kernel->i64, ""), "");
     hd_gang_write(g, left, count);
     hd_gang_while(g, start, LLVMBuildIsNotNull(b, count, ""));
     hd_gang_end_if(g, some);
 }
 
-static bool is_call(const HdNode *node) { return node->op == HD_OP_CALL; }
+static LLVMValueRef overflows_caches(HdGang *g) {
+    LLVMTypeRef i64 = g->kernel->i64;
+    LLVMValueRef blocks = hd_gang_integer(i64, 1);
+    for (unsigned axis = 0; axis < 3; axis++)
+        blocks = LLVMBuildMul(
+            g->builder, blocks,
+            LLVMBuildZExt(g->builder, block_field(g, offsetof(HdBlock, grid), axis), i64, ""), "");
+    uint64_t fit = g->kernel->target->cached_bytes / HD_MAX(g->kernel->streamed_bytes, 1);
+    return LLVMBuildICmp(g->builder, LLVMIntUGT, blocks, LLVMConstInt(i64, fit, false), "");
+}
 
 static LLVMValueRef emit_blocks_body(HdGang *g) {
     LLVMTypeRef pointer = g->kernel->pointer, i64 = g->kernel->i64;
@@ -71,13 +94,15 @@ static LLVMValueRef emit_blocks_body(HdGang *g) {
     hd_llvm_add_attribute(body, 1 + ARGUMENTS, "noalias", 0);
     hd_llvm_add_attribute(body, 1 + SCRATCH, "noalias", 0);
     /* A scalar function would find shared memory by itself, through the block. */
-    if (!hd_node_has(g->kernel->root, is_call)) hd_llvm_add_attribute(body, 1 + SHARED, "noalias", 0);
+    if (!hd_node_has(g->kernel->root, hd_is_call)) hd_llvm_add_attribute(body, 1 + SHARED, "noalias", 0);
     g->block = LLVMGetParam(body, BLOCK);
     g->arguments = LLVMGetParam(body, ARGUMENTS);
     g->shared = LLVMGetParam(body, SHARED);
     g->scratch = LLVMGetParam(body, SCRATCH);
-    make_caller(g);
+    make_variables(g);
+    g->overflows_caches = overflows_caches(g);
     emit_block_loop(g, LLVMGetParam(body, FIRST), LLVMGetParam(body, COUNT));
+    if (g->kernel->streamed_bytes) hd_llvm_call_builtin(g->builder, "llvm.x86.sse.sfence", NULL, 0, NULL);
     LLVMBuildRetVoid(g->builder);
     return body;
 }
@@ -108,7 +133,7 @@ static LLVMValueRef emit_warp_entry(HdGang *g) {
     load_memories(g);
     for (unsigned axis = 0; axis < 3; axis++)
         g->block_index[axis] = block_field(g, offsetof(HdBlock, index), axis);
-    make_caller(g);
+    make_variables(g);
     hd_emit_list(g, hd_body(g->kernel->root));
     return entry;
 }
@@ -118,9 +143,9 @@ LLVMValueRef hd_emit_kernel(HdKernelIr *kernel) {
     HdGang g = {.kernel = kernel,
                 .context = context,
                 .builder = LLVMCreateBuilderInContext(context),
-                .at_entry = LLVMCreateBuilderInContext(context),
-                .width = 1,
-                .parts = 1};
+                .at_entry = LLVMCreateBuilderInContext(context)};
+    hd_gang_resize(&g, (HdGangSize){1, 1, 1});
+    for (unsigned axis = 0; axis < HD_AXIS_COUNT; axis++) g.origin[axis] = hd_gang_i32(&g, 0);
     LLVMValueRef entry = kernel->mode == HD_RUN_WARPS ? emit_warp_entry(&g) : emit_blocks_entry(&g);
     LLVMBuildRetVoid(g.builder);
     LLVMDisposeBuilder(g.builder);

@@ -19,7 +19,8 @@ static LLVMTypeRef stored_type(const HdGang *g, const HdSlot *slot) {
 }
 
 static LLVMValueRef slot_address(HdGang *g, const HdSlot *slot, unsigned part) {
-    LLVMValueRef index = hd_gang_value(g, g->kernel->thread, part);
+    LLVMValueRef index = hd_gang_add_positions(g, hd_gang_value(g, g->kernel->thread, part),
+                                               g->origin[HD_AXIS_SIBLING], g->kernel->layout.threads);
     if (is_per_vector(slot))
         index = LLVMBuildUDiv(g->builder, index, hd_gang_i32(g, g->kernel->layout.width), "");
     return hd_gang_advance(g, hd_gang_add_bytes(g, g->scratch, (int64_t)slot->offset),
@@ -41,7 +42,8 @@ static LLVMValueRef emit_get(HdGang *g, HdNode *get, unsigned part) {
     if (slot->type == g->kernel->i1) return LLVMBuildIsNotNull(g->builder, value, "");
     value = LLVMBuildTruncOrBitCast(g->builder, value, hd_gang_type_of(g, get), "");
     if (!is_per_vector(slot) || g->width > 1) return value;
-    LLVMValueRef lane = LLVMBuildURem(g->builder, g->first, hd_gang_i32(g, g->kernel->layout.width), "");
+    LLVMValueRef lane = LLVMBuildURem(g->builder, hd_gang_value(g, g->kernel->thread, part),
+                                      hd_gang_i32(g, g->kernel->layout.width), "");
     return hd_gang_advance(g, value, slot->shape.stride, lane);
 }
 

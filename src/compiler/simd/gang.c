@@ -5,9 +5,9 @@
 
 enum { MAX_ELEMENTS = HD_MAX_LANES * HD_MAX_FIELDS };
 
-static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
-
-static LLVMTypeRef element_of(LLVMTypeRef type) { return is_vector(type) ? LLVMGetElementType(type) : type; }
+static LLVMTypeRef element_of(LLVMTypeRef type) {
+    return hd_is_vector_type(type) ? LLVMGetElementType(type) : type;
+}
 
 /* ---- Values ---- */
 
@@ -28,7 +28,7 @@ LLVMValueRef hd_gang_sequence(LLVMTypeRef element, unsigned count, int64_t first
 }
 
 LLVMValueRef hd_gang_integer(LLVMTypeRef type, int64_t value) {
-    if (!is_vector(type)) return hd_llvm_integer(type, value);
+    if (!hd_is_vector_type(type)) return hd_llvm_integer(type, value);
     return hd_gang_sequence(LLVMGetElementType(type), LLVMGetVectorSize(type), value, 0);
 }
 
@@ -46,7 +46,8 @@ LLVMValueRef hd_gang_advance(HdGang *g, LLVMValueRef value, int64_t stride, LLVM
     LLVMTypeRef type = element_of(LLVMTypeOf(value));
     bool pointer = type == g->kernel->pointer;
     if (pointer) type = g->kernel->i64;
-    if (is_vector(LLVMTypeOf(steps))) type = LLVMVectorType(type, LLVMGetVectorSize(LLVMTypeOf(steps)));
+    if (hd_is_vector_type(LLVMTypeOf(steps)))
+        type = LLVMVectorType(type, LLVMGetVectorSize(LLVMTypeOf(steps)));
     steps = LLVMBuildIntCast2(g->builder, steps, type, false, "");
     LLVMValueRef distance = LLVMBuildMul(g->builder, steps, hd_gang_integer(type, stride), "");
     return pointer ? LLVMBuildGEP2(g->builder, g->kernel->i8, value, &distance, 1, "")
@@ -98,11 +99,37 @@ static LLVMValueRef load_leaf(HdGang *g, const HdNode *leaf) {
     return hd_gang_load_field(g->at_entry, leaf->type, table, leaf->imm * sizeof(void *));
 }
 
+LLVMValueRef hd_gang_add_positions(HdGang *g, LLVMValueRef a, LLVMValueRef b, unsigned factor) {
+    if (factor != 1) b = LLVMBuildNSWMul(g->builder, b, hd_gang_i32(g, factor), "");
+    if (LLVMIsNull(a) || LLVMIsNull(b)) return LLVMIsNull(a) ? b : a;
+    LLVMValueRef sum = LLVMBuildNSWAdd(g->builder, a, b, "");
+    if (LLVMIsAInstruction(sum)) LLVMSetNUW(sum, true);
+    return sum;
+}
+
+static LLVMValueRef position(HdGang *g, HdAxis axis, unsigned part) {
+    const unsigned within[HD_AXIS_COUNT] = {part % g->size.columns * g->width, part / g->size.columns};
+    return hd_gang_add_positions(g, g->origin[axis], hd_gang_i32(g, within[axis]), 1);
+}
+
+static LLVMValueRef thread_number(HdGang *g, unsigned part) {
+    const unsigned *extents = g->kernel->layout.extents;
+    LLVMValueRef row =
+        hd_gang_add_positions(g, position(g, HD_AXIS_Y, part), g->origin[HD_AXIS_Z], extents[HD_AXIS_Y]);
+    return hd_gang_add_positions(g, position(g, HD_AXIS_X, part), row, extents[HD_AXIS_X]);
+}
+
 LLVMValueRef hd_gang_value(HdGang *g, HdNode *node, unsigned part) {
     switch (node->op) {
     case HD_OP_CONSTANT: return node->ref;
     case HD_OP_UNDEF: return LLVMConstNull(node->type);
-    case HD_OP_THREAD: return LLVMBuildNUWAdd(g->builder, g->first, hd_gang_i32(g, part * g->width), "");
+    case HD_OP_THREAD: return thread_number(g, part);
+    case HD_OP_POSITION: return position(g, node->imm, part);
+    case HD_OP_LOWEST: return g->origin[node->imm];
+    case HD_OP_HIGHEST:
+        return hd_gang_add_positions(g, g->origin[node->imm],
+                                     hd_gang_i32(g, hd_gang_span(g->size, node->imm) - 1), 1);
+    case HD_OP_SIBLINGS: return g->siblings;
     case HD_OP_ARGUMENTS: return g->arguments;
     case HD_OP_SHARED: return g->shared;
     case HD_OP_SCRATCH: return g->scratch;
@@ -113,7 +140,7 @@ LLVMValueRef hd_gang_value(HdGang *g, HdNode *node, unsigned part) {
     case HD_OP_VARIABLE:
         if (!node->values[0]) node->values[0] = load_leaf(g, node);
         return node->values[0];
-    default: return node->values[hd_is_uniform(node) ? 0 : part];
+    default: return node->values[part < hd_gang_copies(g, node) ? part : 0];
     }
 }
 
@@ -154,7 +181,7 @@ LLVMValueRef hd_gang_restrict(HdGang *g, unsigned part, LLVMValueRef condition) 
 }
 
 static LLVMValueRef as_integer(HdGang *g, LLVMValueRef mask) {
-    if (!is_vector(LLVMTypeOf(mask))) return mask;
+    if (!hd_is_vector_type(LLVMTypeOf(mask))) return mask;
     return LLVMBuildBitCast(g->builder, mask,
                             LLVMIntTypeInContext(g->context, LLVMGetVectorSize(LLVMTypeOf(mask))), "");
 }
@@ -184,7 +211,8 @@ LLVMValueRef hd_gang_part_is_active(HdGang *g, unsigned part) {
 }
 
 LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, LLVMValueRef fresh, LLVMValueRef old) {
-    LLVMValueRef active = is_vector(LLVMTypeOf(fresh)) ? g->mask.of[part] : hd_gang_part_is_active(g, part);
+    LLVMValueRef active =
+        hd_is_vector_type(LLVMTypeOf(fresh)) ? g->mask.of[part] : hd_gang_part_is_active(g, part);
     return active ? LLVMBuildSelect(g->builder, active, fresh, old, "") : fresh;
 }
 
@@ -212,9 +240,7 @@ static LLVMValueRef field_address(LLVMBuilderRef builder, LLVMValueRef object, s
 
 LLVMValueRef hd_gang_load_field(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef object,
                                 size_t offset) {
-    LLVMValueRef load = LLVMBuildLoad2(builder, type, field_address(builder, object, offset), "");
-    LLVMSetAlignment(load, 1);
-    return load;
+    return hd_gang_unaligned(LLVMBuildLoad2(builder, type, field_address(builder, object, offset), ""));
 }
 
 void hd_gang_store_field(HdGang *g, LLVMValueRef object, size_t offset, LLVMValueRef value) {
@@ -296,7 +322,12 @@ void hd_gang_each_active_lane(HdGang *g, unsigned part, HdLaneAction *action, vo
     hd_gang_each_lane(g, g->width == 1 ? NULL : hd_gang_bits(g, hd_gang_mask(g, part)), 1, action, context);
 }
 
+/* A lane that is chosen at run time is set in memory: reading the vector back after each would stall. */
 void hd_gang_write_lane(HdGang *g, LLVMValueRef variable, LLVMValueRef lane, LLVMValueRef value) {
+    if (g->width > 1 && !LLVMIsConstant(lane) && hd_type_packs(LLVMTypeOf(value))) {
+        hd_gang_write(g, LLVMBuildGEP2(g->builder, LLVMTypeOf(value), variable, &lane, 1, ""), value);
+        return;
+    }
     if (g->width > 1) value = LLVMBuildInsertElement(g->builder, hd_gang_read(g, variable), value, lane, "");
     hd_gang_write(g, variable, value);
 }

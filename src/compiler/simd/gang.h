@@ -1,8 +1,8 @@
 /* The emitter's state, and a thin typed builder over LLVM's.
  *
  * A gang is the threads that the code at hand runs together: `parts` vectors of `width` lanes. Every node is
- * emitted once for each part, or once in all if it is uniform. A linear node is a scalar, lane 0's value. At
- * width 1, as in the code outside regions, everything is a scalar.
+ * emitted once for each part, or once in all if the whole gang agrees on it. A linear node is a scalar, lane
+ * 0's value. At width 1, as in the code outside regions, everything is a scalar.
  *
  * Code never runs with no lane of the gang active, so a uniform load needs no guard; but one part may be idle
  * while another works. Idle lanes hold anything, poison included. */
@@ -23,15 +23,30 @@ typedef struct {
     LLVMBuilderRef at_entry; /* for variables, and for loads of what never changes */
     LLVMValueRef block, arguments, shared, scratch;
     LLVMValueRef thread, caller; /* the HdThread for the hooks that wait, and the one for scalar functions */
-    LLVMValueRef block_index[3];
+    LLVMValueRef block_index[3], siblings;
+    LLVMValueRef spare;            /* room for any group's fields, where idle lanes load and store */
+    LLVMValueRef overflows_caches; /* whether the grid's data does */
 
-    unsigned width, parts;
-    LLVMValueRef first; /* the number of the gang's first thread */
+    HdGangSize size;
+    unsigned width, parts;              /* of `size` */
+    LLVMValueRef origin[HD_AXIS_COUNT]; /* the position of the gang's first thread */
     HdMask mask;
 } HdGang;
 
+static inline void hd_gang_resize(HdGang *g, HdGangSize size) {
+    g->size = size;
+    g->width = size.width;
+    g->parts = hd_parts(size);
+}
+
+/* How many positions along the axis a gang covers. */
+static inline unsigned hd_gang_span(HdGangSize size, HdAxis axis) {
+    return axis == HD_AXIS_X ? size.width * size.columns : axis == HD_AXIS_Y ? size.rows : 1;
+}
+
 /* ---- Values ---- */
 
+static inline bool hd_is_vector_type(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
 static inline bool hd_gang_is_scalar(const HdGang *g, const HdNode *node) {
     return g->width == 1 || hd_is_linear(node);
 }
@@ -39,7 +54,7 @@ static inline bool hd_gang_lanes_agree(const HdGang *g, const HdNode *node) {
     return g->width == 1 || hd_is_same_in_vector(node);
 }
 static inline unsigned hd_gang_copies(const HdGang *g, const HdNode *node) {
-    return hd_is_uniform(node) ? 1 : g->parts;
+    return hd_is_same_in_gang(node, g->size) ? 1 : g->parts;
 }
 
 LLVMTypeRef hd_gang_vector_type(const HdGang *g, LLVMTypeRef element);
@@ -62,6 +77,8 @@ LLVMValueRef hd_gang_concatenate(HdGang *g, const LLVMValueRef *vectors, unsigne
 /* One of LLVM's intrinsics, overloaded on the type of its first argument. */
 LLVMValueRef hd_gang_builtin(HdGang *g, const char *name, LLVMValueRef *arguments);
 
+/* a + b * factor for positions, which never wrap. */
+LLVMValueRef hd_gang_add_positions(HdGang *g, LLVMValueRef a, LLVMValueRef b, unsigned factor);
 /* What was emitted for the node, as it is. */
 LLVMValueRef hd_gang_value(HdGang *g, HdNode *node, unsigned part);
 LLVMValueRef hd_gang_vector(HdGang *g, HdNode *node, unsigned part);
@@ -87,6 +104,11 @@ LLVMValueRef hd_gang_part_is_active(HdGang *g, unsigned part);
 LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, LLVMValueRef fresh, LLVMValueRef old);
 
 /* ---- Variables and control flow. LLVM turns the variables into phis. ---- */
+
+static inline LLVMValueRef hd_gang_unaligned(LLVMValueRef access) {
+    LLVMSetAlignment(access, 1);
+    return access;
+}
 
 /* A variable that is set to `first` here. */
 LLVMValueRef hd_gang_variable(HdGang *g, LLVMValueRef first);

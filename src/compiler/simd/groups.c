@@ -3,26 +3,26 @@
  * With a stride of a few elements, as in an array of float4, each access alone would touch every cache line
  * of the run and use a part of it. So neighbouring accesses at constant offsets from one address form a
  * group, and one wide access with shuffles serves them all. A stride of one element makes a group of one
- * field. */
+ * field. Where the lanes lie far apart, a group still lets each lane move its fields at once. */
 #include "compiler/simd/passes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LOOKAHEAD = 256 };
+enum { MAX_LOOKAHEAD = 256, MAX_SCATTERED_BYTES = 32 };
 
-static int64_t field_bytes(const HdGroup *group) {
-    return llabs(group->base->shape.stride) / group->field_count;
-}
+static int64_t field_bytes(const HdGroup *group) { return hd_type_bytes(hd_access_type(group->leader)); }
 
 static HdGroup *start_group(HdKernelIr *kernel, HdNode *access) {
-    int64_t stride = hd_arg(access, 0)->shape.stride, bytes = hd_type_bytes(hd_access_type(access));
-    bool close = stride == -bytes || (stride > 0 && stride % bytes == 0 && stride / bytes <= HD_MAX_FIELDS);
-    if (!close || !hd_type_packs(hd_access_type(access))) return NULL;
+    HdShape shape = hd_arg(access, 0)->shape;
+    if ((shape.kind <= HD_LIKELY && !shape.stride) || !hd_type_packs(hd_access_type(access))) return NULL;
     HdGroup *group = HD_NEW(kernel->arena, HdGroup);
     group->base = hd_split_offset(hd_arg(access, 0), &group->offset);
-    group->field_count = (unsigned)(llabs(stride) / bytes);
     group->leader = group->members[0] = access;
+    int64_t bytes = field_bytes(group), fields = shape.stride == -bytes ? 1 : shape.stride / bytes;
+    group->scattered = fields < 1 || fields > HD_MAX_FIELDS || shape.stride % bytes;
+    group->field_count =
+        (unsigned)(group->scattered ? HD_MIN(HD_MAX_FIELDS, MAX_SCATTERED_BYTES / bytes) : fields);
     return group;
 }
 
@@ -59,10 +59,38 @@ static void grow(HdGroup *group) {
     }
 }
 
+/* Ends a scattered group at its last member, or if it stores at its first gap. */
+static void trim(HdGroup *group) {
+    unsigned count = 0;
+    for (unsigned field = 0; field < group->field_count; field++) {
+        HdNode *member = group->members[field];
+        if (member && (member->op == HD_OP_LOAD || count == field)) count = field + 1;
+        else if (member) member->group = NULL;
+    }
+    group->field_count = count;
+    while (group->leader->group != group) group->leader = group->leader->previous;
+}
+
+/* Without masks, a store with gaps is faster lane by lane, unless it may write the gaps back. */
+static bool has_costly_gaps(const HdKernelIr *kernel, const HdGroup *group) {
+    bool costly =
+        group->leader->op == HD_OP_STORE && !group->base->shape.root && !hd_has_masks(kernel->target);
+    return costly && !hd_group_is_full(group);
+}
+
+bool hd_group_is_full(const HdGroup *group) {
+    for (unsigned field = 0; field < group->field_count; field++)
+        if (!group->members[field]) return false;
+    return true;
+}
+
 void hd_group_accesses(HdKernelIr *kernel) {
-    HD_EACH_BELOW(node, kernel->root) {
-        if ((node->op != HD_OP_LOAD && node->op != HD_OP_STORE) || node->group) continue;
-        node->group = start_group(kernel, node);
-        if (node->group && node->group->field_count > 1 && !node->is_volatile) grow(node->group);
+    HD_EACH_BELOW (node, kernel->root) {
+        if (!hd_is_access(node) || node->group) continue;
+        HdGroup *group = node->group = start_group(kernel, node);
+        if (!group) continue;
+        if (group->field_count > 1 && !node->is_volatile) grow(group);
+        group->scattered |= has_costly_gaps(kernel, group);
+        if (group->scattered) trim(group);
     }
 }

@@ -44,9 +44,22 @@ HdNode *hd_enclosing(const HdNode *node, HdOp op) {
     return ancestor;
 }
 
+HdNode *hd_carry_step(HdNode *carry) {
+    HdNode *next = hd_arg(carry, 1);
+    if (next->op != HD_OP_ADD && next->op != HD_OP_OFFSET) return NULL;
+    unsigned side = hd_arg(next, 0) == carry;
+    if (hd_arg(next, !side) != carry || (next->op == HD_OP_OFFSET && !side)) return NULL;
+    return hd_is_inside(hd_arg(next, side), hd_parent(carry)) ? NULL : hd_arg(next, side);
+}
+
 bool hd_has_effect(const HdNode *node) {
     return hd_class(node) == HD_WRITES || hd_class(node) == HD_WAITS || node->op == HD_OP_SYNCWARP ||
            node->is_volatile;
+}
+
+bool hd_is_scattered(const HdNode *node) {
+    if (!hd_is_access(node) || (node->group && !node->group->scattered)) return false;
+    return node->args[0]->shape.kind > HD_LIKELY || node->args[0]->shape.stride;
 }
 
 bool hd_needs_lock_step(const HdNode *node) { return hd_class(node) == HD_WARP || node->is_volatile; }
@@ -90,6 +103,17 @@ HdNode *hd_following(const HdNode *node, const HdNode *within) {
     return found;
 }
 
+HdNode *hd_following_in(const HdNode *node, const HdList *list) {
+    HdNode *found = hd_following(node, list->owner);
+    return found && found->list != list && hd_parent(found) == list->owner ? NULL : found;
+}
+
+unsigned hd_list_size(const HdList *list) {
+    unsigned size = 0;
+    HD_EACH_WITHIN (node, list) size++;
+    return size;
+}
+
 bool hd_node_has(const HdNode *node, HdNodeTest *test) {
     for (const HdNode *below = node; below; below = hd_following(below, node))
         if (test(below)) return true;
@@ -118,7 +142,9 @@ HdNode *hd_new_node(HdKernelIr *kernel, HdOp op, LLVMTypeRef type, unsigned arg_
 HdNode *hd_new_leaf(HdKernelIr *kernel, HdOp op, LLVMTypeRef type, int64_t imm) {
     HdNode *leaf = hd_new_node(kernel, op, type, 0, NULL);
     leaf->imm = imm;
-    leaf->shape.kind = op == HD_OP_LOCAL ? HD_VARYING : HD_UNIFORM;
+    leaf->shape =
+        (HdShape){.kind = op == HD_OP_LOWEST || op == HD_OP_HIGHEST ? HD_LINEAR : HD_UNIFORM, .even = true};
+    if (op == HD_OP_LOCAL) leaf->shape = (HdShape){.kind = HD_VARYING, .axes = HD_ALL_AXES};
     if (op == HD_OP_SHARED || op == HD_OP_SCRATCH || op == HD_OP_LOCAL) leaf->shape.root = leaf;
     return leaf;
 }
@@ -136,17 +162,21 @@ HdNode *hd_integer(HdKernelIr *kernel, LLVMTypeRef type, int64_t value) {
     return hd_constant(kernel, hd_llvm_integer(type, value));
 }
 
-void hd_kernel_ir_init(HdKernelIr *kernel, HdArena *arena, LLVMModuleRef module, const HdSimdTarget *target) {
+void hd_kernel_ir_init(HdKernelIr *kernel, LLVMModuleRef module, HdLayout layout) {
     LLVMContextRef context = LLVMGetModuleContext(module);
-    *kernel = (HdKernelIr){.arena = arena,
+    *kernel = (HdKernelIr){.arena = kernel->arena,
+                           .layout = layout,
                            .module = module,
-                           .target = target,
+                           .target = kernel->target,
                            .i1 = LLVMInt1TypeInContext(context),
                            .i8 = LLVMInt8TypeInContext(context),
                            .i32 = LLVMInt32TypeInContext(context),
                            .i64 = LLVMInt64TypeInContext(context),
                            .pointer = LLVMPointerTypeInContext(context, 0)};
     kernel->thread = hd_new_leaf(kernel, HD_OP_THREAD, kernel->i32, 0);
+    for (unsigned axis = 0; axis < HD_AXIS_COUNT; axis++)
+        kernel->position[axis] = hd_new_leaf(kernel, HD_OP_POSITION, kernel->i32, axis);
+    if (layout.extents[HD_AXIS_X] == layout.threads) kernel->position[HD_AXIS_X] = kernel->thread;
     kernel->shared = hd_new_leaf(kernel, HD_OP_SHARED, kernel->pointer, 0);
     kernel->scratch = hd_new_leaf(kernel, HD_OP_SCRATCH, kernel->pointer, 0);
     kernel->root = hd_new_node(kernel, HD_OP_IF, NULL, 1, (HdNode *[]){hd_integer(kernel, kernel->i1, 0)});
@@ -177,6 +207,16 @@ HdCursor hd_place_of_use(HdKernelIr *kernel, HdNode *user, unsigned index) {
     }
 }
 
+bool hd_is_in_scope(const HdNode *value, HdCursor at) {
+    if (hd_class(value) == HD_LEAF) return true;
+    const HdList *home = value->list;
+    if (value->op == HD_OP_CARRY) home = hd_body(hd_parent(value));
+    else if (hd_class(value) == HD_PHI) home = hd_parent(value)->list;
+    for (const HdList *list = at.list; list; list = list->owner->list)
+        if (list == home) return true;
+    return false;
+}
+
 void hd_remove(HdNode *node) {
     if (!node->list) return;
     *(node->previous ? &node->previous->next : &node->list->first) = node->next;
@@ -200,6 +240,34 @@ void hd_replace(HdNode *node, HdNode *replacement) {
     node->replacement = replacement;
 }
 
+void hd_move_list(HdCursor at, HdList *list) {
+    HD_EACH_NODE (node, list) hd_insert(at, node);
+}
+
+static HdNode *copy_tree(HdCursor at, HdNode *node, HdMap *copies) {
+    HdNode *fresh = hd_new_node(at.kernel, node->op, node->type, node->arg_count, node->args), own = *fresh;
+    *fresh = *node;
+    fresh->id = own.id, fresh->args = own.args, fresh->lists = own.lists;
+    fresh->list = NULL;
+    if (hd_class(node) == HD_PURE) fresh->slot = NULL;
+    for (unsigned i = 0; node->lists && i < HD_LIST_COUNT; i++)
+        HD_EACH_NODE (child, &node->lists[i])
+            copy_tree(hd_at_end(at.kernel, &fresh->lists[i]), child, copies);
+    hd_map_put(copies, node, fresh);
+    return hd_insert(at, fresh);
+}
+
+HdNode *hd_clone(HdCursor at, HdNode *node, HdMap *copies) {
+    HdNode *top = copy_tree(at, node, copies);
+    for (HdNode *fresh = top; fresh; fresh = hd_following(fresh, top)) {
+        for (unsigned i = 0; i < fresh->arg_count; i++) {
+            HdNode *copy = hd_map_get(copies, hd_arg(fresh, i));
+            if (copy) fresh->args[i] = copy;
+        }
+    }
+    return top;
+}
+
 /* ---- Building ---- */
 
 HdNode *hd_build_bare(HdCursor at, HdOp op, LLVMTypeRef type) {
@@ -207,6 +275,13 @@ HdNode *hd_build_bare(HdCursor at, HdOp op, LLVMTypeRef type) {
 }
 
 HdNode *hd_build_binary(HdCursor at, HdOp op, HdNode *a, HdNode *b) {
+    int64_t x, y;
+    if ((op == HD_OP_ADD || op == HD_OP_SUB || op == HD_OP_MUL) && hd_is_integer(b, &y)) {
+        uint64_t term = op == HD_OP_SUB ? -(uint64_t)y : (uint64_t)y;
+        if (term == (op == HD_OP_MUL)) return a;
+        if (hd_is_integer(a, &x))
+            return hd_integer(at.kernel, a->type, (int64_t)(op == HD_OP_MUL ? x * term : x + term));
+    }
     return HD_BUILD(at, op, a->type, a, b);
 }
 

@@ -13,6 +13,7 @@
  * Leaves belong to no list and are visible everywhere. */
 #pragma once
 
+#include "base/map.h"
 #include "compiler/llvm/ir.h"
 #include "compiler/simd/simd.h"
 
@@ -35,7 +36,11 @@ typedef enum {
     X(CONSTANT,  "constant",  LEAF, 0) /* ref */ \
     X(UNDEF,     "undef",     LEAF, 0) \
     X(THREAD,    "thread",    LEAF, 0) /* the thread's number in the layout */ \
-    X(SREG,      "sreg",      LEAF, 0) /* imm: an HdSreg that the whole block shares */ \
+    X(POSITION,  "position",  LEAF, 0) /* imm: an HdAxis; the thread's place along it */ \
+    X(LOWEST,    "lowest",    LEAF, 0) /* imm: an HdAxis; the least position of those that run together */ \
+    X(HIGHEST,   "highest",   LEAF, 0) \
+    X(SIBLINGS,  "siblings",  LEAF, 0) /* how many blocks are running as one */ \
+    X(SREG,      "sreg",           LEAF, 0) /* imm: an HdSreg that the whole block shares */ \
     X(ARGUMENTS, "arguments", LEAF, 0) \
     X(ARGUMENT,  "argument",  LEAF, 0) /* imm: its offset in the argument buffer */ \
     X(VARIABLE,  "variable",  LEAF, 0) /* imm: its index */ \
@@ -66,7 +71,7 @@ typedef enum {
     X(OUTPUT, "output", PHI, 0) /* one scalar of what the call returned */ \
     X(IF,     "if",     CONTROL, 0) \
     X(LOOP,   "loop",   CONTROL, 0) \
-    X(REGION, "region", CONTROL, 0) /* runs its body for every thread of the block */ \
+    X(REGION, "region", CONTROL, 0) /* runs its body for the threads along the axes in imm */ \
     X(LOAD,   "load",   READS,  0) /* address */ \
     X(PREFETCH, "prefetch", READS, 0) /* address */ \
     X(STORE,  "store",  WRITES, 0) /* address, value */ \
@@ -100,6 +105,10 @@ extern const HdOpInfo hd_ops[HD_OP_COUNT];
 
 typedef struct HdNode HdNode;
 
+/* The directions in which threads lie side by side. Siblings are neighbouring blocks that run as one. */
+typedef enum { HD_AXIS_X, HD_AXIS_Y, HD_AXIS_Z, HD_AXIS_SIBLING, HD_AXIS_COUNT } HdAxis;
+enum { HD_ALL_AXES = (1 << HD_AXIS_COUNT) - 1 };
+
 /* How a value differs between threads. A vector is `width` neighbouring threads. */
 typedef enum {
     HD_SHAPE_UNKNOWN,
@@ -113,7 +122,9 @@ typedef struct {
     HdShapeKind kind;
     unsigned zeros; /* low bits that are zero in lane 0 of a uniform or linear value */
     int64_t stride;
-    HdNode *root; /* the SHARED, SCRATCH or LOCAL leaf that a pointer is known to lead into */
+    HdNode *root;  /* the SHARED, SCRATCH or LOCAL leaf that a pointer is known to lead into */
+    unsigned axes; /* a bit for each axis along which it may change */
+    bool even;     /* the step from lane to lane is constant in each vector, if only known at run time */
 } HdShape;
 
 /* Where a value waits between regions: a scalar, one for each vector, or one for each thread, by its shape.
@@ -139,11 +150,24 @@ typedef struct {
     int64_t offset;                 /* of field 0 from it */
     HdNode *members[HD_MAX_FIELDS]; /* by field; NULL where none is touched */
     unsigned field_count;
+    bool scattered; /* only each lane's own fields lie together, and `base` has no stride to speak of */
+    bool streams;   /* its stores go past the caches when the grid is large */
     HdNode *leader; /* the member at whose place the whole group runs */
 } HdGroup;
 
 enum { HD_THEN = 0, HD_ELSE = 1, HD_CARRIES = 0, HD_BODY = 1, HD_PHIS = 2, HD_LIST_COUNT = 3 };
 enum { HD_MAX_PARTS = 8 }; /* vectors that run side by side */
+
+/* The threads that code runs together: `columns` vectors of `width` lanes, from each of `rows` rows. */
+typedef struct {
+    unsigned width, columns, rows;
+} HdGangSize;
+
+static inline unsigned hd_parts(HdGangSize size) { return size.columns * size.rows; }
+/* The axes along which a gang's vectors differ. */
+static inline unsigned hd_axes_within(HdGangSize size) {
+    return (size.columns > 1) << HD_AXIS_X | (size.rows > 1) << HD_AXIS_Y;
+}
 
 struct HdNode {
     HdOp op;
@@ -167,9 +191,10 @@ struct HdNode {
     HdOrder order;      /* ATOMIC, FENCE */
     bool no_signed_wrap, no_unsigned_wrap, is_volatile;
 
-    bool outer;            /* IF, LOOP: runs outside the loop over threads */
-    bool versioned;        /* IF: has a second, unmasked copy for when every lane takes it */
-    unsigned width, parts; /* REGION: lanes in a vector, and vectors side by side */
+    bool outer;      /* IF, LOOP: runs outside the loop over threads */
+    bool versioned;  /* IF: has a second, unmasked copy for when every lane takes it */
+    bool guess;      /* IF: both arms do the same, and the first is for gangs that meet the condition */
+    HdGangSize gang; /* REGION; or a guess, whose else arm takes the region's gang in such pieces */
 
     bool used;                         /* valid after hd_simplify */
     unsigned mark;                     /* any pass's own, compared with a fresh hd_new_mark */
@@ -178,11 +203,12 @@ struct HdNode {
     LLVMValueRef values[HD_MAX_PARTS]; /* what the emitter made of it */
 };
 
-/* How the block's threads are numbered: x + pitch * (y + blockDim.y * z). Some numbers may be padding. */
+/* How the block's threads are arranged. They are numbered x fastest, and some numbers may be padding. */
 typedef struct {
-    unsigned width;   /* lanes in a vector */
-    unsigned pitch;   /* blockDim.x, perhaps rounded up to whole vectors */
-    unsigned threads; /* numbers in all: whole vectors, and whole warps if the kernel has a use for warps */
+    unsigned width; /* lanes in a vector */
+    /* blockDim with x rounded up to whole vectors, or all the threads along x; and the most siblings. */
+    unsigned extents[HD_AXIS_COUNT];
+    unsigned threads; /* numbers in a block: whole warps if the kernel has a use for warps */
 } HdLayout;
 
 typedef struct {
@@ -192,10 +218,11 @@ typedef struct {
     HdLayout layout;
     HdRunMode mode;
     HdNode *root; /* its lists[HD_BODY] is the kernel */
-    HdNode *thread, *shared, *scratch;
+    HdNode *thread, *position[HD_AXIS_COUNT], *shared, *scratch;
     HD_VECTOR(HdNode *) locals;
     uint64_t scratch_bytes;
-    const char *refusal; /* why the kernel cannot be SIMD code */
+    uint64_t streamed_bytes; /* that a block moves, if any group streams */
+    const char *refusal;     /* why the kernel cannot be SIMD code */
     unsigned last_id, last_mark;
     LLVMTypeRef i1, i8, i32, i64, pointer;
 } HdKernelIr;
@@ -214,6 +241,20 @@ static inline bool hd_is_same_in_vector(const HdNode *node) {
     return hd_is_linear(node) && !node->shape.stride;
 }
 
+/* Whether one scalar stands for all the vectors of a gang. */
+static inline bool hd_is_same_in_gang(const HdNode *node, HdGangSize size) {
+    return hd_is_same_in_vector(node) && !(node->shape.axes & hd_axes_within(size));
+}
+
+static inline bool hd_is_loop(const HdNode *node) { return node->op == HD_OP_LOOP; }
+static inline bool hd_is_call(const HdNode *node) { return node->op == HD_OP_CALL; }
+static inline bool hd_is_access(const HdNode *node) {
+    return node->op == HD_OP_LOAD || node->op == HD_OP_STORE;
+}
+static inline bool hd_is_division(const HdNode *node) {
+    return node->op >= HD_OP_UDIV && node->op <= HD_OP_SREM;
+}
+
 HdNode *hd_arg(HdNode *node, unsigned index);
 /* Whether the node is an integer constant of at most 64 bits, and then its sign-extended value. */
 bool hd_is_integer(const HdNode *node, int64_t *out);
@@ -223,8 +264,12 @@ HdNode *hd_split_offset(HdNode *address, int64_t *bytes);
 bool hd_is_inside(const HdNode *node, const HdNode *ancestor);
 /* The nearest ancestor with this op, or NULL. */
 HdNode *hd_enclosing(const HdNode *node, HdOp op);
+/* What a CARRY gains in each iteration by an ADD or OFFSET of a value from outside its loop, or NULL. */
+HdNode *hd_carry_step(HdNode *carry);
 /* Whether the node must run even if nothing uses its value. */
 bool hd_has_effect(const HdNode *node);
+/* Whether the node is a load or store that must go lane by lane. Needs groups. */
+bool hd_is_scattered(const HdNode *node);
 /* Whether the 32 lanes of a warp must run the node together. */
 bool hd_needs_lock_step(const HdNode *node);
 unsigned hd_type_bits(LLVMTypeRef type);
@@ -239,6 +284,11 @@ LLVMTypeRef hd_access_type(HdNode *access);
 /* The node after `node` in program order, going into control nodes and staying inside `within`. */
 HdNode *hd_following(const HdNode *node, const HdNode *within);
 
+/* The same, staying inside one list. */
+HdNode *hd_following_in(const HdNode *node, const HdList *list);
+/* How many nodes are in and below the list. */
+unsigned hd_list_size(const HdList *list);
+
 /* The nodes of one list. The body may remove or move the current one. */
 #define HD_EACH_NODE(node, list) \
     for (HdNode *node = (list)->first, *node##_next; node && (node##_next = node->next, true); \
@@ -246,6 +296,10 @@ HdNode *hd_following(const HdNode *node, const HdNode *within);
 /* Every node below `top`. The body may insert before the current one. */
 #define HD_EACH_BELOW(node, top) \
     for (HdNode *node = hd_following(top, top); node; node = hd_following(node, top))
+
+/* Every node in and below the list. */
+#define HD_EACH_WITHIN(node, list) \
+    for (HdNode *node = (list)->first; node; node = hd_following_in(node, list))
 
 typedef bool HdNodeTest(const HdNode *node);
 /* Whether the test holds for a node of the list, or below one. */
@@ -271,11 +325,19 @@ HdCursor hd_after(HdKernelIr *kernel, HdNode *node);
 /* Just before the point where the node reads an argument. */
 HdCursor hd_place_of_use(HdKernelIr *kernel, HdNode *user, unsigned index);
 
-void hd_kernel_ir_init(HdKernelIr *kernel, HdArena *arena, LLVMModuleRef module, const HdSimdTarget *target);
+/* Whether a value that comes before the cursor in program order can be used there. */
+bool hd_is_in_scope(const HdNode *value, HdCursor at);
+
+/* Starts an empty kernel. `arena` and `target` are already set. */
+void hd_kernel_ir_init(HdKernelIr *kernel, LLVMModuleRef module, HdLayout layout);
 HdNode *hd_new_node(HdKernelIr *kernel, HdOp op, LLVMTypeRef type, unsigned arg_count, HdNode *const *args);
 HdNode *hd_new_leaf(HdKernelIr *kernel, HdOp op, LLVMTypeRef type, int64_t imm);
 HdNode *hd_constant(HdKernelIr *kernel, LLVMValueRef constant);
 HdNode *hd_integer(HdKernelIr *kernel, LLVMTypeRef type, int64_t value);
+/* How far the threads of a region reach along an axis. */
+static inline unsigned hd_region_extent(const HdKernelIr *kernel, const HdNode *region, HdAxis axis) {
+    return region->imm >> axis & 1 ? kernel->layout.extents[axis] : 1;
+}
 /* Reserves scratch memory and returns its offset. */
 uint64_t hd_reserve_scratch(HdKernelIr *kernel, uint64_t bytes, unsigned alignment);
 
@@ -285,10 +347,17 @@ void hd_remove(HdNode *node);
 /* Removes the node, and makes its users use another. */
 void hd_replace(HdNode *node, HdNode *replacement);
 
+/* Puts a copy of the node and all below it at the cursor. `copies` maps each node to its copy, and arguments
+ * are replaced by what it holds for them. */
+HdNode *hd_clone(HdCursor at, HdNode *node, HdMap *copies);
+/* Moves all nodes of a list to the cursor. */
+void hd_move_list(HdCursor at, HdList *list);
+
 #define HD_BUILD(at, op, type, ...) \
     hd_insert(at, hd_new_node((at).kernel, op, type, HD_COUNT(((HdNode *[]){__VA_ARGS__})), \
                               (HdNode *[]){__VA_ARGS__}))
 HdNode *hd_build_bare(HdCursor at, HdOp op, LLVMTypeRef type);
+/* Folds integer constants where that is plain. */
 HdNode *hd_build_binary(HdCursor at, HdOp op, HdNode *a, HdNode *b);
 HdNode *hd_build_with(HdCursor at, HdOp op, HdNode *a, int64_t b);
 HdNode *hd_build_compare(HdCursor at, LLVMIntPredicate predicate, HdNode *a, HdNode *b);

@@ -1,11 +1,13 @@
 /* Which threads share a vector.
  *
  * Addresses are linear only while a vector stays within one row of the block. So vectors narrow to fit a
- * short row, and a row that does not fill its last vector is padded, unless the kernel can tell. */
+ * short row, and a row that does not fill its last vector is padded, unless the kernel can tell. Where
+ * neither works the layout is flat: one long row, from which threadIdx is found by division. */
 #include "compiler/simd/passes.h"
 
 enum { MIN_WIDTH = HD_WARP_SIZE / HD_MAX_PARTS };
 
+static bool has_any_shape(const HdSimdTarget *target) { return !target->block[0]; }
 static unsigned row_count(const HdSimdTarget *target) { return target->block[1] * target->block[2]; }
 
 /* The narrowest vector that holds this many lanes, or the machine's widest. */
@@ -15,35 +17,61 @@ static unsigned width_for(const HdSimdTarget *target, unsigned lanes) {
     return width;
 }
 
+static HdLayout flat(unsigned width, unsigned threads) {
+    return (HdLayout){width, {threads, 1, 1, 1}, threads};
+}
+
+static HdLayout in_rows(const HdSimdTarget *target, unsigned width) {
+    unsigned pitch = hd_round_up(target->block[0], width);
+    return (HdLayout){width, {pitch, target->block[1], target->block[2], 1}, pitch * row_count(target)};
+}
+
 HdLayout hd_layout_of_warps(const HdSimdTarget *target) {
     unsigned row = target->block[0], width = target->vector_bits / 32;
+    if (has_any_shape(target)) return flat(width, HD_MAX_BLOCK_THREADS);
     if (row_count(target) > 1 && row % MIN_WIDTH == 0)
         while (row % width) width /= 2;
-    return (HdLayout){width, row, hd_round_up(row * row_count(target), HD_WARP_SIZE)};
+    bool whole_rows =
+        row % width == 0 && HD_WARP_SIZE % row == 0 && row * target->block[1] % HD_WARP_SIZE == 0;
+    if (whole_rows || row % HD_WARP_SIZE == 0) return in_rows(target, width);
+    return flat(width, hd_round_up(row * row_count(target), HD_WARP_SIZE));
 }
 
 HdLayout hd_layout_of_rows(const HdSimdTarget *target) {
-    unsigned row = target->block[0], rows = row_count(target);
-    unsigned width = width_for(target, row < MIN_WIDTH ? row * rows : row);
-    unsigned pitch = row < MIN_WIDTH ? row : hd_round_up(row, width);
-    return (HdLayout){width, pitch, hd_round_up(pitch * rows, width)};
+    if (has_any_shape(target)) return hd_layout_of_warps(target);
+    unsigned row = target->block[0], threads = row * row_count(target);
+    if (row >= MIN_WIDTH) return in_rows(target, width_for(target, row));
+    return flat(width_for(target, threads), hd_round_up(threads, width_for(target, threads)));
+}
+
+static bool is_flat(const HdKernelIr *kernel) { return kernel->position[HD_AXIS_X] == kernel->thread; }
+
+/* The product of blockDim's members from `first` to before `end`. */
+static HdNode *build_size(HdCursor at, unsigned first, unsigned end) {
+    HdKernelIr *kernel = at.kernel;
+    HdNode *size = hd_integer(kernel, kernel->i32, 1);
+    for (unsigned axis = first; axis < end; axis++) {
+        HdNode *extent = has_any_shape(kernel->target)
+                             ? hd_new_leaf(kernel, HD_OP_SREG, kernel->i32, HD_SREG_BLOCK_DIM_X + axis)
+                             : hd_integer(kernel, kernel->i32, kernel->target->block[axis]);
+        size = hd_build_binary(at, HD_OP_MUL, extent, size);
+    }
+    return size;
 }
 
 static HdNode *build_thread_index(HdCursor at, unsigned axis) {
-    HdKernelIr *kernel = at.kernel;
-    const uint32_t extents[] = {kernel->layout.pitch, kernel->target->block[1], kernel->target->block[2]};
-    unsigned below = 1, above = 1;
-    for (unsigned i = 0; i < axis; i++) below *= extents[i];
-    for (unsigned i = axis + 1; i < 3; i++) above *= extents[i];
-    HdNode *index = below > 1 ? hd_build_with(at, HD_OP_UDIV, kernel->thread, below) : kernel->thread;
-    return above > 1 ? hd_build_with(at, HD_OP_UREM, index, extents[axis]) : index;
+    if (!is_flat(at.kernel)) return at.kernel->position[axis];
+    HdNode *index = at.kernel->thread, *below = build_size(at, 0, axis);
+    if (!hd_equals(below, 1)) index = hd_build_binary(at, HD_OP_UDIV, index, below);
+    if (hd_equals(build_size(at, axis + 1, 3), 1)) return index;
+    return hd_build_binary(at, HD_OP_UREM, index, build_size(at, axis, axis + 1));
 }
 
 HdNode *hd_layout_build_rank(HdCursor at) {
     HdKernelIr *kernel = at.kernel;
-    unsigned padding = kernel->layout.pitch - kernel->target->block[0];
-    if (!padding || row_count(kernel->target) == 1) return kernel->thread;
-    HdNode *row = hd_build_with(at, HD_OP_UDIV, kernel->thread, kernel->layout.pitch);
+    unsigned pitch = kernel->layout.extents[HD_AXIS_X], padding = pitch - kernel->target->block[0];
+    if (is_flat(kernel) || !padding) return kernel->thread;
+    HdNode *row = hd_build_with(at, HD_OP_UDIV, kernel->thread, pitch);
     return hd_build_binary(at, HD_OP_SUB, kernel->thread, hd_build_with(at, HD_OP_MUL, row, padding));
 }
 
@@ -60,10 +88,7 @@ HdNode *hd_layout_build_sreg(HdCursor at, HdSreg sreg) {
 
 HdNode *hd_layout_build_presence(HdCursor at) {
     HdKernelIr *kernel = at.kernel;
-    unsigned row = kernel->target->block[0], count = row * row_count(kernel->target);
-    if (count == kernel->layout.threads) return NULL;
-    bool padded_rows = kernel->layout.pitch != row;
-    HdNode *number = padded_rows ? build_thread_index(at, 0) : kernel->thread;
-    return hd_build_compare(at, LLVMIntULT, number,
-                            hd_integer(kernel, kernel->i32, padded_rows ? row : count));
+    HdNode *count = build_size(at, 0, is_flat(kernel) ? 3 : 1);
+    if (hd_equals(count, kernel->layout.extents[HD_AXIS_X])) return NULL;
+    return hd_build_compare(at, LLVMIntULT, kernel->position[HD_AXIS_X], count);
 }

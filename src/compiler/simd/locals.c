@@ -5,12 +5,10 @@
  * whose address escapes keeps its ordinary layout, one thread after another. */
 #include "compiler/simd/passes.h"
 
-static bool is_access(const HdNode *node) { return node->op == HD_OP_LOAD || node->op == HD_OP_STORE; }
-
 /* Whether this use of a pointer into the array would still be right with all its offsets scaled. */
 static bool tolerates_interleaving(HdNode *user, unsigned index, const HdNode *local) {
     if (user->op == HD_OP_ICMP) return hd_arg(user, !index)->shape.root == local;
-    if (!is_access(user)) return user->shape.root == local;
+    if (!hd_is_access(user)) return user->shape.root == local;
     unsigned bits = hd_type_bits(hd_access_type(user));
     return index == 0 && hd_is_power_of_two(bits) && bits >= 8;
 }
@@ -18,11 +16,11 @@ static bool tolerates_interleaving(HdNode *user, unsigned index, const HdNode *l
 /* The bytes that stay together when the array is interleaved, or 0 if it cannot be. */
 static unsigned find_granule(HdKernelIr *kernel, const HdNode *local) {
     unsigned granule = HD_MIN(local->alignment, 8);
-    HD_EACH_BELOW(user, kernel->root) {
+    HD_EACH_BELOW (user, kernel->root) {
         for (unsigned i = 0; i < user->arg_count; i++) {
             if (hd_arg(user, i)->shape.root != local) continue;
             if (!tolerates_interleaving(user, i, local)) return 0;
-            if (is_access(user))
+            if (hd_is_access(user))
                 granule = HD_MIN(granule, HD_MIN(user->alignment, hd_type_bytes(hd_access_type(user))));
         }
     }
@@ -56,10 +54,10 @@ static void split_access(HdKernelIr *kernel, HdNode *access, unsigned granule) {
 
 static void interleave(HdKernelIr *kernel, const HdNode *local, unsigned granule) {
     HD_VECTOR(HdNode *) wide = {0};
-    HD_EACH_BELOW(node, kernel->root) {
+    HD_EACH_BELOW (node, kernel->root) {
         if (!node->arg_count || hd_arg(node, 0)->shape.root != local) continue;
         if (node->op == HD_OP_OFFSET) node->imm *= kernel->layout.width;
-        if (!is_access(node)) continue;
+        if (!hd_is_access(node)) continue;
         node->alignment = granule;
         node->is_volatile = false; /* no other thread can see the array */
         if (hd_type_bytes(hd_access_type(node)) > granule) HD_PUSH(kernel->arena, &wide, node);

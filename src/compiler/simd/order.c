@@ -13,7 +13,7 @@
 enum { MAX_STREAM_STRIDE = 16, MAX_NODES_PER_STREAM = 24 };
 
 static bool is_stream(HdNode *node, const HdNode *loop) {
-    if (node->op != HD_OP_LOAD && node->op != HD_OP_STORE) return false;
+    if (!hd_is_access(node)) return false;
     const HdNode *address = hd_arg(node, 0);
     return !address->shape.root && address->shape.stride &&
            llabs(address->shape.stride) <= MAX_STREAM_STRIDE && hd_is_inside(address, loop);
@@ -27,10 +27,10 @@ static bool is_constant_step(HdNode *carry) {
 }
 
 static bool streams(HdKernelIr *kernel, HdNode *loop) {
-    if (kernel->layout.pitch <= kernel->layout.width) return false;
+    if (kernel->layout.extents[HD_AXIS_X] <= kernel->layout.width) return false;
     unsigned nodes = 0, stream_count = 0, carried = 0;
     bool strides = false;
-    HD_EACH_BELOW(node, loop) {
+    HD_EACH_BELOW (node, loop) {
         if (node->op == HD_OP_LOOP || node->op == HD_OP_CALL || hd_needs_lock_step(node)) return false;
         nodes += !hd_is_linear(node);
         stream_count += is_stream(node, loop);
@@ -43,7 +43,7 @@ static bool streams(HdKernelIr *kernel, HdNode *loop) {
 
 void hd_choose_order(HdKernelIr *kernel) {
     if (kernel->mode == HD_RUN_WARPS) return;
-    HD_EACH_BELOW(node, kernel->root) {
+    HD_EACH_BELOW (node, kernel->root) {
         bool loop = node->op == HD_OP_LOOP;
         if (node->op != HD_OP_BARRIER && !(loop && streams(kernel, node))) continue;
         for (HdNode *control = loop ? node : hd_parent(node); control != kernel->root;

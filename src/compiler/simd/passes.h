@@ -23,6 +23,9 @@ void hd_import_kernel(HdKernelIr *kernel, LLVMValueRef function);
 
 /* Turns small ifs into selects, and removes what is not needed. Sets `used`; invalidates shapes. */
 void hd_simplify(HdKernelIr *kernel);
+/* Two parts of that: removes one node if its constant operands settle it, and merges equal nodes. */
+bool hd_fold(HdKernelIr *kernel, HdNode *node);
+void hd_merge_duplicates(HdKernelIr *kernel);
 void hd_find_shapes(HdKernelIr *kernel);
 void hd_find_shapes_at_width(HdKernelIr *kernel, unsigned width);
 
@@ -34,16 +37,31 @@ void hd_choose_mode(HdKernelIr *kernel);
 void hd_widen_indices(HdKernelIr *kernel);
 /* Sets `outer` on the ifs and loops that must, or had better, run outside the loop over threads. */
 void hd_choose_order(HdKernelIr *kernel);
+/* Decides how many neighbouring blocks run as one. */
+void hd_join_siblings(HdKernelIr *kernel);
+/* Gives outer loops uniform counters and conditions, where it can. */
+void hd_unify_loops(HdKernelIr *kernel);
 /* Gives each LOCAL its place in scratch memory. */
 void hd_place_locals(HdKernelIr *kernel);
 /* Prefetches the global memory that later blocks, or later turns of outer loops, will touch. */
 void hd_add_prefetches(HdKernelIr *kernel);
 /* Wraps all code that is not uniform in regions, and carries values between them. */
 void hd_form_regions(HdKernelIr *kernel);
+/* Gives a bound to the regions in which only the first threads of a row do anything. */
+void hd_bound_regions(HdKernelIr *kernel);
+/* Makes the body of a region a guess, whose first arm is free of the tests for edges. */
+void hd_guess_interiors(HdKernelIr *kernel);
+/* Moves the constant terms of each address to its end. */
+void hd_move_constants(HdKernelIr *kernel);
 /* Gives a group to each load and store whose lanes lie close together. Keeps shapes valid. */
 void hd_group_accesses(HdKernelIr *kernel);
-/* Chooses each region's width, parts and bound, and the ifs to version. Keeps shapes valid. */
+bool hd_group_is_full(const HdGroup *group);
+/* Marks the groups of stores that nothing reads again soon. */
+void hd_choose_streams(HdKernelIr *kernel);
+/* Chooses each region's gang, and the ifs to version. Keeps shapes valid. */
 void hd_plan_regions(HdKernelIr *kernel);
 
 /* Adds the kernel's entry function to the module. */
 LLVMValueRef hd_emit_kernel(HdKernelIr *kernel);
+/* On LLVM's IR, once it is optimised. */
+void hd_widen_masks(HdArena *arena, LLVMValueRef function);

@@ -42,7 +42,9 @@ static void replace_by_constant(LLVMValueRef call, uint32_t value) {
 static void specialise_sreg(LLVMValueRef call, const uint32_t block[3]) {
     if (!LLVMIsAConstantInt(LLVMGetOperand(call, 0))) return;
     HdSreg sreg = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
-    if (sreg <= HD_SREG_THREAD_Z && block[sreg] == 1) replace_by_constant(call, 0);
+    bool of_shape = sreg <= HD_SREG_THREAD_Z || (sreg >= HD_SREG_BLOCK_DIM_X && sreg <= HD_SREG_BLOCK_DIM_Z);
+    if (of_shape && !block[0]) set_range(call, 0, HD_MAX_BLOCK_THREADS + 1);
+    else if (sreg <= HD_SREG_THREAD_Z && block[sreg] == 1) replace_by_constant(call, 0);
     else if (sreg <= HD_SREG_THREAD_Z) set_range(call, 0, block[sreg]);
     else if (sreg <= HD_SREG_BLOCK_Z) set_range(call, 0, sreg == HD_SREG_BLOCK_X ? INT32_MAX : UINT16_MAX);
     else if (sreg <= HD_SREG_BLOCK_DIM_Z) replace_by_constant(call, block[sreg - HD_SREG_BLOCK_DIM_X]);

@@ -193,7 +193,7 @@ static bool can_run_once(Cutter *c, HdNode *node) {
 
 static Cutter cut_list(HdKernelIr *kernel, HdList *from, HdList *to, const Guard *guard) {
     HdList waiting = {.owner = to->owner};
-    HD_EACH_NODE (node, from) hd_insert(hd_at_end(kernel, &waiting), node);
+    hd_move_list(hd_at_end(kernel, &waiting), from);
     Cutter c = {.kernel = kernel, .list = to, .guard = guard};
     HD_EACH_NODE (node, &waiting) {
         if (node->op == HD_OP_BARRIER) cut_at_barrier(&c, node);
@@ -209,7 +209,7 @@ void hd_form_regions(HdKernelIr *kernel) {
     HdList *body = hd_body(kernel->root);
     if (kernel->mode == HD_RUN_WARPS) {
         HdNode *region = hd_new_node(kernel, HD_OP_REGION, NULL, 0, NULL);
-        HD_EACH_NODE (node, body) hd_insert(hd_at_end(kernel, hd_body(region)), node);
+        hd_move_list(hd_at_end(kernel, hd_body(region)), body);
         hd_insert(hd_at_end(kernel, body), region);
         return;
     }

@@ -17,7 +17,8 @@ static unsigned trailing_zeros(uint64_t n) { return n ? (unsigned)__builtin_ctzl
 
 static HdShape strided(HdShapeKind kind, uint64_t stride, unsigned zeros) {
     if (kind == HD_VARYING) return varying;
-    return (HdShape){kind, kind == HD_LIKELY ? 0 : HD_MIN(zeros, 64), (int64_t)stride, NULL};
+    return (HdShape){
+        .kind = kind, .zeros = kind == HD_LIKELY ? 0 : HD_MIN(zeros, 64), .stride = (int64_t)stride};
 }
 
 static HdShape likely(int64_t stride) { return strided(HD_LIKELY, (uint64_t)stride, 0); }
@@ -240,18 +241,62 @@ static HdShape fit_to_type(HdShape shape, LLVMTypeRef type) {
     return shape;
 }
 
+/* A slot's value is stale in the vectors that were idle, so it counts as changing everywhere. */
+static unsigned axes_of(HdNode *node, HdShape shape) {
+    if (shape.kind == HD_UNIFORM) return 0;
+    bool follows = hd_class(node) == HD_PURE || hd_class(node) == HD_PHI || node->op == HD_OP_LOAD;
+    if (!follows || node->op == HD_OP_OUTPUT) return HD_ALL_AXES;
+    unsigned axes = node->shape.axes;
+    if (node->op == HD_OP_MERGE || node->op == HD_OP_RESULT) axes |= hd_arg(hd_parent(node), 0)->shape.axes;
+    for (unsigned i = 0; i < node->arg_count; i++) axes |= hd_arg(node, i)->shape.axes;
+    return axes;
+}
+
+/* Wrapping arithmetic keeps steps even, as long as it multiplies only by what the lanes agree on. */
+static bool is_even(HdNode *node) {
+    switch (node->op) {
+    case HD_OP_TRUNC: return hd_arg(node, 0)->shape.even;
+    case HD_OP_ADD:
+    case HD_OP_SUB:
+    case HD_OP_OFFSET: return hd_arg(node, 0)->shape.even && hd_arg(node, 1)->shape.even;
+    case HD_OP_MUL:
+        if (hd_is_same_in_vector(hd_arg(node, 0))) return hd_arg(node, 1)->shape.even;
+        /* fall through */
+    case HD_OP_SHL: return hd_arg(node, 0)->shape.even && hd_is_same_in_vector(hd_arg(node, 1));
+    default: return false;
+    }
+}
+
 static bool same_shape(HdShape a, HdShape b) {
-    return a.kind == b.kind && a.stride == b.stride && a.zeros == b.zeros && a.root == b.root;
+    return a.kind == b.kind && a.stride == b.stride && a.zeros == b.zeros && a.root == b.root &&
+           a.axes == b.axes;
+}
+
+static void set_position_shapes(HdKernelIr *kernel, unsigned width) {
+    HdShape along = strided(HD_LINEAR, width > 1, trailing_zeros(width)), across = strided(HD_LINEAR, 0, 0);
+    along.even = across.even = true;
+    unsigned below = 1;
+    for (unsigned axis = 0; axis < HD_AXIS_COUNT; below *= kernel->layout.extents[axis++]) {
+        HdShape *shape = &kernel->position[axis]->shape;
+        if (axis == HD_AXIS_X) *shape = kernel->layout.extents[axis] % width ? varying : along;
+        else *shape = below % width ? varying : across;
+        shape->axes = 1U << axis;
+    }
+    kernel->thread->shape = along;
+    for (unsigned axis = 0; axis < HD_AXIS_SIBLING; axis++)
+        if (axis == HD_AXIS_X || kernel->layout.extents[axis] > 1) kernel->thread->shape.axes |= 1U << axis;
 }
 
 void hd_find_shapes_at_width(HdKernelIr *kernel, unsigned width) {
-    kernel->thread->shape = strided(HD_LINEAR, width > 1, trailing_zeros(width));
-    HD_EACH_BELOW(node, kernel->root) node->shape = (HdShape){0};
+    set_position_shapes(kernel, width);
+    HD_EACH_BELOW (node, kernel->root) node->shape = (HdShape){0};
     for (bool changed = true; changed;) {
         changed = false;
-        HD_EACH_BELOW(node, kernel->root) {
+        HD_EACH_BELOW (node, kernel->root) {
             if (!node->type) continue;
             HdShape shape = fit_to_type(compute_shape(node, width), node->type);
+            shape.axes = axes_of(node, shape);
+            shape.even = shape.kind <= HD_LINEAR || is_even(node);
             changed |= node->op == HD_OP_CARRY && !same_shape(shape, node->shape);
             node->shape = shape;
         }

@@ -13,10 +13,16 @@ typedef struct {
 
 static const Pass passes[] = {
     {"widen", hd_widen_indices}, /* before anything judges addresses */
-    {"order", hd_choose_order},  /* before locals, which take less room in a kernel of one region */
+    {"constants", hd_move_constants},
+    {"order", hd_choose_order},     /* before locals, which take less room in a kernel of one region */
+    {"siblings", hd_join_siblings}, /* before anything takes blockIdx.x for uniform */
+    {"loops", hd_unify_loops},
     {"locals", hd_place_locals}, /* before regions, so that their addresses are recomputed and not spilled */
     {"prefetch", hd_add_prefetches}, /* while counters are still phis */
     {"regions", hd_form_regions},
+    {"bounds", hd_bound_regions}, /* while each region has one version */
+    {"interior", hd_guess_interiors},
+    {"constants", hd_move_constants}, /* once indices are as wide as they will be */
 };
 
 /* Variables become phis first. The rest hoists what the gangs share and strips the masks that proved
@@ -37,8 +43,7 @@ static void finish_step(HdKernelIr *kernel, const char *name) {
 }
 
 static bool import(HdKernelIr *kernel, LLVMValueRef function, HdLayout layout) {
-    hd_kernel_ir_init(kernel, kernel->arena, LLVMGetGlobalParent(function), kernel->target);
-    kernel->layout = layout;
+    hd_kernel_ir_init(kernel, LLVMGetGlobalParent(function), layout);
     hd_import_kernel(kernel, function);
     if (!kernel->refusal) hd_simplify(kernel);
     return !kernel->refusal;
@@ -57,15 +62,17 @@ static bool import_in_best_layout(HdKernelIr *kernel, LLVMValueRef function) {
 
 static const char *explain(HdKernelIr *kernel) {
     unsigned regions = 0, scalar = 0, parts = 1, calls = 0;
-    HD_EACH_BELOW(node, kernel->root) {
+    HD_EACH_BELOW (node, kernel->root) {
         regions += node->op == HD_OP_REGION;
-        scalar += node->op == HD_OP_REGION && node->width < kernel->layout.width;
+        scalar += node->op == HD_OP_REGION && node->gang.width < kernel->layout.width &&
+                  hd_node_has(node, hd_is_scattered);
         calls += node->op == HD_OP_CALL;
-        parts = HD_MAX(parts, node->parts);
+        if (node->gang.width == kernel->layout.width) parts = HD_MAX(parts, hd_parts(node->gang));
     }
     HdText text = {0};
     hd_text_format(&text, "simd %u %s", kernel->layout.width, kernel->layout.width == 1 ? "lane" : "lanes");
     if (parts > 1) hd_text_format(&text, ", up to %u vectors at a time", parts);
+    if (kernel->layout.extents[HD_AXIS_SIBLING] > 1) hd_text_format(&text, ", neighbouring blocks together");
     if (kernel->mode == HD_RUN_WARPS) hd_text_format(&text, ", a fiber for each warp");
     if (regions > 1) hd_text_format(&text, ", %u regions", regions);
     if (scalar) hd_text_format(&text, ", %u scalar for scattered accesses", scalar);
@@ -86,6 +93,7 @@ static LLVMValueRef emit(HdKernelIr *kernel, LLVMValueRef function) {
         if (other != entry && !LLVMIsDeclaration(other)) LLVMSetLinkage(other, LLVMInternalLinkage);
     hd_llvm_verify(kernel->module, "SIMD emission");
     hd_llvm_run_passes(kernel->module, kernel->target->machine, cleanup);
+    if (!hd_has_masks(kernel->target)) hd_widen_masks(kernel->arena, entry);
     return entry;
 }
 
@@ -105,6 +113,7 @@ bool hd_simd_compile(HdArena *arena, LLVMValueRef function, const HdSimdTarget *
         finish_step(&kernel, passes[i].name);
     }
     hd_group_accesses(&kernel);
+    hd_choose_streams(&kernel);
     hd_plan_regions(&kernel);
     finish_step(&kernel, "plan");
 

@@ -5,11 +5,14 @@
 #include "compiler/llvm/ir.h"
 
 typedef struct {
-    uint32_t block[3];    /* blockDim */
-    unsigned vector_bits; /* 512 for AVX-512, 256 for AVX2, else 128 */
-    bool has_avx512;      /* a test may ask for 512 bits without it */
+    uint32_t block[3];     /* blockDim, or zeros for code that takes any */
+    unsigned vector_bits;  /* 512 for AVX-512, 256 for AVX2, else 128 */
+    bool has_avx512;       /* a test may ask for 512 bits without it */
+    uint64_t cached_bytes; /* data beyond this size leaves nothing useful in the caches; 0 if unknown */
     LLVMTargetMachineRef machine;
 } HdSimdTarget;
+
+static inline bool hd_has_masks(const HdSimdTarget *target) { return target->vector_bits == 512; }
 
 typedef struct {
     LLVMValueRef entry; /* an HdRunBlocks or an HdRunFiber, as `mode` says */

@@ -7,13 +7,8 @@
 enum { MAX_SPECULATED_NODES = 12, MAX_HOISTED_DEPTH = 3 };
 
 static bool is_cheap(const HdNode *node) {
-    bool divides = (node->op >= HD_OP_UDIV && node->op <= HD_OP_SREM) || node->op == HD_OP_FDIV ||
-                   node->op == HD_OP_FREM;
+    bool divides = hd_is_division(node) || node->op == HD_OP_FDIV || node->op == HD_OP_FREM;
     return hd_class(node) == HD_PURE && !divides;
-}
-
-static void move_list(HdCursor at, HdList *list) {
-    HD_EACH_NODE (node, list) hd_insert(at, node);
 }
 
 static bool can_speculate(HdNode *branch) {
@@ -47,19 +42,12 @@ static void simplify_merge(HdKernelIr *kernel, HdNode *merge, HdNode *branch) {
         hd_replace(merge, hd_build_merge(kernel, branch, a, b));
 }
 
-static unsigned list_size(const HdList *list) {
-    unsigned size = 0;
-    HD_EACH_NODE (node, list)
-        for (const HdNode *below = node; below; below = hd_following(below, node)) size++;
-    return size;
-}
-
 /* Later passes favour the then arm, so it should be the one with the work in it. */
 static void swap_arms(HdKernelIr *kernel, HdNode *branch) {
     HdList former_then = {.owner = branch};
-    move_list(hd_at_end(kernel, &former_then), &branch->lists[HD_THEN]);
-    move_list(hd_at_end(kernel, &branch->lists[HD_THEN]), &branch->lists[HD_ELSE]);
-    move_list(hd_at_end(kernel, &branch->lists[HD_ELSE]), &former_then);
+    hd_move_list(hd_at_end(kernel, &former_then), &branch->lists[HD_THEN]);
+    hd_move_list(hd_at_end(kernel, &branch->lists[HD_THEN]), &branch->lists[HD_ELSE]);
+    hd_move_list(hd_at_end(kernel, &branch->lists[HD_ELSE]), &former_then);
     branch->args[0] = hd_build_not(hd_before(kernel, branch), hd_arg(branch, 0));
     HD_EACH_NODE (merge, &branch->lists[HD_PHIS]) {
         HdNode *then_value = merge->args[HD_THEN];
@@ -68,21 +56,48 @@ static void swap_arms(HdKernelIr *kernel, HdNode *branch) {
     }
 }
 
-static void simplify_if(HdKernelIr *kernel, HdNode *branch) {
-    int64_t known;
-    if (hd_is_integer(hd_arg(branch, 0), &known)) {
-        unsigned arm = known ? HD_THEN : HD_ELSE;
-        move_list(hd_before(kernel, branch), &branch->lists[arm]);
-        HD_EACH_NODE (merge, &branch->lists[HD_PHIS]) hd_replace(merge, hd_arg(merge, arm));
-        hd_remove(branch);
-        return;
+/* What a logical operation comes to when an operand is a constant, or NULL. */
+static HdNode *fold_logic(HdKernelIr *kernel, HdNode *node) {
+    for (unsigned side = 0; side < 2; side++) {
+        HdNode *constant = hd_arg(node, side), *other = hd_arg(node, !side);
+        int64_t known, also;
+        if (!hd_is_integer(constant, &known)) continue;
+        if (node->op != HD_OP_XOR) return (node->op == HD_OP_AND) == (known != 0) ? other : constant;
+        return hd_is_integer(other, &also) ? hd_integer(kernel, kernel->i1, known ^ also) : NULL;
     }
+    return NULL;
+}
+
+bool hd_fold(HdKernelIr *kernel, HdNode *node) {
+    int64_t known;
+    HdNode *same = NULL;
+    if (node->op == HD_OP_IF && hd_is_integer(hd_arg(node, 0), &known)) {
+        unsigned arm = known ? HD_THEN : HD_ELSE;
+        hd_move_list(hd_before(kernel, node), &node->lists[arm]);
+        HD_EACH_NODE (merge, &node->lists[HD_PHIS]) hd_replace(merge, hd_arg(merge, arm));
+        hd_remove(node);
+        return true;
+    }
+    if (node->op == HD_OP_SELECT && hd_is_integer(hd_arg(node, 0), &known))
+        same = hd_arg(node, known ? 1 : 2);
+    else if (node->op == HD_OP_FREEZE && hd_is_integer(hd_arg(node, 0), &known)) same = hd_arg(node, 0);
+    else if (node->op >= HD_OP_AND && node->op <= HD_OP_XOR && node->type == kernel->i1)
+        same = fold_logic(kernel, node);
+    else if (node->op == HD_OP_SELECT && hd_is_integer(hd_arg(node, 1), &known) &&
+             hd_equals(hd_arg(node, 2), known))
+        same = hd_arg(node, 1);
+    if (same) hd_replace(node, same);
+    return same;
+}
+
+static void simplify_if(HdKernelIr *kernel, HdNode *branch) {
+    if (branch->guess) return;
     if (can_speculate(branch))
         for (unsigned arm = HD_THEN; arm <= HD_ELSE; arm++)
-            move_list(hd_before(kernel, branch), &branch->lists[arm]);
+            hd_move_list(hd_before(kernel, branch), &branch->lists[arm]);
     HD_EACH_NODE (merge, &branch->lists[HD_PHIS]) simplify_merge(kernel, merge, branch);
     if (branch->lists[HD_ELSE].first &&
-        4 * list_size(&branch->lists[HD_THEN]) < list_size(&branch->lists[HD_ELSE]))
+        4 * hd_list_size(&branch->lists[HD_THEN]) < hd_list_size(&branch->lists[HD_ELSE]))
         swap_arms(kernel, branch);
 }
 
@@ -97,9 +112,9 @@ static void simplify_loop(HdNode *loop) {
 
 static void simplify_list(HdKernelIr *kernel, HdList *list) {
     HD_EACH_NODE (node, list) {
-        if (hd_class(node) != HD_CONTROL) continue;
-        simplify_list(kernel, &node->lists[0]);
-        simplify_list(kernel, &node->lists[1]);
+        for (unsigned i = 0; hd_class(node) == HD_CONTROL && i < HD_PHIS; i++)
+            simplify_list(kernel, &node->lists[i]);
+        if (hd_fold(kernel, node)) continue;
         if (node->op == HD_OP_IF) simplify_if(kernel, node);
         if (node->op == HD_OP_LOOP) simplify_loop(node);
     }
@@ -109,7 +124,7 @@ static void simplify_list(HdKernelIr *kernel, HdList *list) {
 static unsigned mark_needed(HdKernelIr *kernel) {
     unsigned needed = hd_new_mark(kernel);
     HD_VECTOR(HdNode *) work = {0};
-    HD_EACH_BELOW(node, kernel->root) {
+    HD_EACH_BELOW (node, kernel->root) {
         node->used = false;
         if (hd_has_effect(node) || node->op == HD_OP_PREFETCH) HD_PUSH(kernel->arena, &work, node);
     }
@@ -139,5 +154,6 @@ static void sweep(HdNode *owner, unsigned needed) {
 void hd_simplify(HdKernelIr *kernel) {
     sweep(kernel->root, mark_needed(kernel));
     simplify_list(kernel, hd_body(kernel->root));
+    hd_merge_duplicates(kernel);
     sweep(kernel->root, mark_needed(kernel));
 }

@@ -9,7 +9,8 @@ HdSlot *hd_new_slot(HdKernelIr *kernel, LLVMTypeRef type, HdShape shape) {
     HdSlot *slot = HD_NEW(kernel->arena, HdSlot);
     *slot = (HdSlot){.id = ++kernel->last_id, .type = type, .shape = shape};
     if (shape.kind == HD_UNIFORM) return slot;
-    unsigned count = kernel->layout.threads / (shape.kind == HD_LINEAR ? kernel->layout.width : 1);
+    unsigned count = kernel->layout.threads * kernel->layout.extents[HD_AXIS_SIBLING];
+    if (shape.kind == HD_LINEAR) count /= kernel->layout.width;
     slot->offset = hd_reserve_scratch(kernel, (uint64_t)count * hd_slot_element_bytes(slot), 1);
     return slot;
 }
@@ -38,7 +39,7 @@ static bool is_at_hand(const HdNode *value, const HdNode *region) {
 
 static bool is_slow(const HdNode *node) {
     int64_t divisor;
-    if (node->op >= HD_OP_UDIV && node->op <= HD_OP_SREM) return !hd_is_integer(node->args[1], &divisor);
+    if (hd_is_division(node)) return !hd_is_integer(node->args[1], &divisor);
     return node->op == HD_OP_FDIV || node->op == HD_OP_FREM || node->op == HD_OP_RSQRT ||
            (node->op == HD_OP_BUILTIN && LLVMGetTypeKind(node->type) != LLVMIntegerTypeKind);
 }
@@ -54,16 +55,10 @@ static int afford(HdNode *value, const HdNode *region, int budget) {
     return budget;
 }
 
-static bool is_visible(const HdNode *copy, HdCursor at) {
-    for (const HdList *list = at.list; list; list = list->owner->list)
-        if (list == copy->list) return true;
-    return false;
-}
-
 static HdNode *fetch(HdCursor at, HdNode *value, HdNode *region) {
     HdKernelIr *kernel = at.kernel;
     if (is_at_hand(value, region)) return value;
-    if (region && value->copy && hd_is_inside(value->copy, region) && is_visible(value->copy, at))
+    if (region && value->copy && hd_is_inside(value->copy, region) && hd_is_in_scope(value->copy, at))
         return value->copy;
     if (!value->slot && region && afford(value, region, BUDGET) >= 0) {
         HdNode *copy = hd_new_node(kernel, value->op, value->type, value->arg_count, value->args);
@@ -72,6 +67,7 @@ static HdNode *fetch(HdCursor at, HdNode *value, HdNode *region) {
         copy->ref = value->ref;
         copy->name = value->name;
         copy->shape = value->shape;
+        copy->no_signed_wrap = value->no_signed_wrap;
         return value->copy = hd_insert(at, copy);
     }
     if (!value->slot) {
@@ -97,7 +93,7 @@ void hd_connect_regions(HdKernelIr *kernel) {
         HdNode **argument, *fetched;
     } Change;
     HD_VECTOR(Change) changes = {0};
-    HD_EACH_BELOW(user, kernel->root) {
+    HD_EACH_BELOW (user, kernel->root) {
         for (unsigned i = 0; i < user->arg_count; i++) {
             HdCursor at = place_of_use(kernel, user, i);
             HdNode *value = hd_arg(user, i), *fetched = fetch(at, value, region_at(at));

@@ -19,6 +19,7 @@ enum {
     /* A frame of host code, unoptimised or made of vectors, can be this much larger than a GPU's. */
     FRAME_GROWTH = 16,
     MEMORY_GUARD_BYTES = 64 << 10,
+    LEAD_BYTES = MEMORY_GUARD_BYTES + HD_BLOCK_MARGIN, /* before shared memory */
     /* The two are used side by side, so they should not start in the same cache sets. */
     SCRATCH_OFFSET = HD_SHARED_WINDOW + 17 * HD_BLOCK_ALIGNMENT,
 };
@@ -28,11 +29,12 @@ static pthread_key_t worker_key;
 static bool worker_key_exists;
 
 static size_t mapping_bytes(size_t scratch_bytes) {
-    return hd_round_up(SCRATCH_OFFSET + scratch_bytes, MEMORY_GUARD_BYTES) + 2 * (size_t)MEMORY_GUARD_BYTES;
+    return hd_round_up(SCRATCH_OFFSET + scratch_bytes + 2 * (size_t)HD_BLOCK_MARGIN, MEMORY_GUARD_BYTES) +
+           2 * (size_t)MEMORY_GUARD_BYTES;
 }
 
 void hd_block_memory_free(HdBlockMemory *memory) {
-    if (memory->shared) munmap(memory->shared - MEMORY_GUARD_BYTES, mapping_bytes(memory->scratch_bytes));
+    if (memory->shared) munmap(memory->shared - LEAD_BYTES, mapping_bytes(memory->scratch_bytes));
     *memory = (HdBlockMemory){0};
 }
 
@@ -42,9 +44,11 @@ bool hd_block_memory_reserve(HdBlockMemory *memory, size_t scratch_bytes) {
     size_t bytes = mapping_bytes(scratch_bytes);
     char *mapping = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED) return false;
-    char *shared = mapping + MEMORY_GUARD_BYTES;
+    char *shared = mapping + LEAD_BYTES;
     *memory = (HdBlockMemory){shared, shared + SCRATCH_OFFSET, scratch_bytes};
-    if (mprotect(shared, bytes - 2 * (size_t)MEMORY_GUARD_BYTES, PROT_READ | PROT_WRITE) == 0) return true;
+    if (mprotect(mapping + MEMORY_GUARD_BYTES, bytes - 2 * (size_t)MEMORY_GUARD_BYTES,
+                 PROT_READ | PROT_WRITE) == 0)
+        return true;
     hd_block_memory_free(memory);
     return false;
 }

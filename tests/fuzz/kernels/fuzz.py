@@ -26,7 +26,7 @@ ENGINES = {
     "host": {},
     "emu": {"HEDDLE_DEVICE": "emu"},
     "fibers": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_FIBERS": "1"},
-    "wide": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_WIDE": "1"},
+    "wide": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_WIDE": "1", "HEDDLE_FORCE_STREAMS": "1"},
     **{
         name: {"HEDDLE_DEVICE": "cpu", "HEDDLE_ISA": name} for name in ("native", "x86-64-v4", "x86-64-v3", "x86-64-v2")
     },

@@ -1,0 +1,91 @@
+/* Emits accesses whose lanes lie apart: with a gather or scatter instruction, or one lane after another. A
+ * lane moves all the fields of a group at once. */
+#include "compiler/llvm/versions.h"
+#include "compiler/simd/emit.h"
+
+typedef struct {
+    const HdGroup *group;
+    HdAddresses addresses;
+    LLVMValueRef active; /* the bits of the lanes that are, if idle lanes are visited too */
+    LLVMValueRef moved;  /* a variable for the loads of one field; the run for the stores of several */
+    LLVMValueRef pieces[HD_MAX_LANES];
+} Scattered;
+
+static bool loads(const Scattered *s) { return s->group->leader->op == HD_OP_LOAD; }
+
+/* An idle lane goes to a spare variable, which costs less than a branch that is hard to predict. */
+static LLVMValueRef address_of_lane(HdGang *g, Scattered *s, LLVMValueRef lane) {
+    LLVMBuilderRef b = g->builder;
+    LLVMValueRef address =
+        hd_gang_add_bytes(g, hd_emit_lane_address(g, &s->addresses, lane), s->group->offset);
+    if (!s->active) return address;
+    LLVMValueRef bit = LLVMBuildAnd(b, s->active, LLVMBuildShl(b, hd_gang_i32(g, 1), lane, ""), "");
+    return LLVMBuildSelect(b, LLVMBuildIsNotNull(b, bit, ""), address, g->spare, "");
+}
+
+static void move_field(HdGang *g, LLVMValueRef lane, void *context) {
+    Scattered *s = context;
+    HdNode *access = s->group->leader;
+    LLVMValueRef address = address_of_lane(g, s, lane);
+    if (loads(s)) hd_gang_write_lane(g, s->moved, lane, hd_emit_scalar_load(g, access, address));
+    else
+        hd_emit_scalar_store(g, access, address, hd_gang_lane(g, hd_arg(access, 1), s->addresses.part, lane));
+}
+
+static void move_fields(HdGang *g, LLVMValueRef lane, void *context) {
+    Scattered *s = context;
+    unsigned fields = s->group->field_count, number = (unsigned)LLVMConstIntGetZExtValue(lane);
+    LLVMValueRef address = address_of_lane(g, s, lane);
+    LLVMTypeRef type = LLVMVectorType(hd_emit_moved_type(g, s->group->leader), fields);
+    s->pieces[number] = hd_gang_unaligned(
+        loads(s) ? LLVMBuildLoad2(g->builder, type, address, "")
+                 : LLVMBuildStore(g->builder, hd_gang_slice(g, s->moved, s->moved, number * fields, fields),
+                                  address));
+}
+
+/* Scalar accesses are faster where no lane is idle, unless there are 16 addresses to fetch out of a vector.
+ */
+static bool has_instruction(HdGang *g, const Scattered *s) {
+    const HdSimdTarget *target = g->kernel->target;
+    LLVMTypeRef type = hd_access_type(s->group->leader);
+    if (s->group->field_count > 1 || !hd_type_packs(type) || hd_type_bits(type) < 32) return false;
+
+    if (hd_has_masks(target)) return g->mask.of[0] || !s->group->base->shape.even;
+    return target->vector_bits == 256 && loads(s) && g->mask.of[0];
+}
+
+static void emit_with_instruction(HdGang *g, Scattered *s, unsigned part) {
+    HdNode *access = s->group->leader;
+    LLVMTypeRef element = hd_emit_moved_type(g, access);
+    LLVMTypeRef types[] = {hd_gang_vector_type(g, element), hd_gang_vector_type(g, g->kernel->pointer)};
+    if (s->addresses.base) s->addresses.base = hd_gang_add_bytes(g, s->addresses.base, s->group->offset);
+    LLVMValueRef addresses =
+        hd_emit_address_at(g, &s->addresses, hd_gang_vector(g, s->addresses.index, part));
+    if (!s->addresses.base) addresses = hd_gang_add_bytes(g, addresses, s->group->offset);
+    LLVMValueRef stored =
+        loads(s) ? NULL : hd_emit_reinterpret(g, hd_gang_vector(g, hd_arg(access, 1), part), element);
+    LLVMValueRef done =
+        hd_llvm_masked_access(g->builder, stored ? "llvm.masked.scatter" : "llvm.masked.gather", types,
+                              addresses, hd_gang_mask(g, part), stored);
+    if (!stored) access->values[part] = hd_emit_reinterpret(g, done, access->type);
+}
+
+void hd_emit_scattered(HdGang *g, const HdGroup *group, unsigned part, bool rare) {
+    Scattered s = {.group = group, .addresses = hd_emit_addresses(g, group->base, part)};
+    HdNode *access = group->leader;
+    if (has_instruction(g, &s)) {
+        emit_with_instruction(g, &s, part);
+        return;
+    }
+    if (!rare && g->mask.of[part]) s.active = hd_gang_bits(g, g->mask.of[part]);
+    if (group->field_count > 1) {
+        if (!loads(&s)) s.moved = hd_emit_run_of_fields(g, group, part);
+        hd_gang_each_lane(g, NULL, g->width, move_fields, &s);
+        if (loads(&s)) hd_emit_fields_of_run(g, group, part, hd_gang_concatenate(g, s.pieces, g->width));
+        return;
+    }
+    if (loads(&s)) s.moved = hd_gang_variable(g, LLVMConstNull(hd_gang_type_of(g, access)));
+    if (rare) hd_gang_each_active_lane(g, part, move_field, &s);
+    else hd_gang_each_lane(g, NULL, g->width, move_field, &s);
+    if (loads(&s)) access->values[part] = hd_gang_read(g, s.moved);
+}
