@@ -2,6 +2,11 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 
+#ifdef __CUDA__
+#pragma clang system_header /* also when named by its path: the warnings that a program asks for are for it \
+                             */
+#endif
+
 #include "host_defines.h"
 
 #ifdef __CUDA__

@@ -129,6 +129,7 @@ static void repair_message(HdDialect *dialect, const HdMessage *message) {
         if (!hd_starts_with(note->text, "expanded from macro")) break;
         if (find_token(dialect, note->place, &token)) HD_PUSH(dialect->arena, &places, token);
     }
+    if (!places.count) hd_repair_library_call(dialect, message);
     for (size_t i = 0; i < places.count; i++)
         if (apply_rules(&(HdFault){dialect, message, places.items[i], i + 1 == places.count})) return;
 }

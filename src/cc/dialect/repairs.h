@@ -26,6 +26,8 @@ bool hd_repair_destructor(const HdFault *fault);
 bool hd_repair_own_version(const HdFault *fault);
 bool hd_repair_specialization(const HdFault *fault);
 bool hd_repair_wrong_side_call(const HdFault *fault);
+/* For a message about a file that must stay as it is. */
+void hd_repair_library_call(HdDialect *dialect, const HdMessage *message);
 
 /* variables.c */
 bool hd_repair_shared_object(const HdFault *fault);

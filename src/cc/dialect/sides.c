@@ -154,3 +154,11 @@ bool hd_repair_wrong_side_call(const HdFault *fault) {
     else if (hd_fault_note(fault, "declared here", &callee)) add_sides(callee, HOST);
     return true;
 }
+
+/* A library's header cannot be given a trap either. Thrust names its host code in branches that the device
+ * never takes. */
+void hd_repair_library_call(HdDialect *dialect, const HdMessage *message) {
+    const char *text = message->main.text;
+    dialect->host_code_on_device |= hd_starts_with(text, "reference to __host__ function '") &&
+                                    strstr(text, "' in __host__ __device__ function");
+}

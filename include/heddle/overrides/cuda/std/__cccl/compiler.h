@@ -20,4 +20,9 @@
 #define CCCL_DISABLE_NVTX
 #endif
 
+/* With -rdc they would launch from device code too, by calls that Heddle lacks. */
+#ifndef CUB_DISABLE_CDP
+#define CUB_DISABLE_CDP
+#endif
+
 #endif
