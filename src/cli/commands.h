@@ -7,6 +7,8 @@
 /* X(name, its arguments, what it does) */
 #define HD_CLI_COMMANDS(X) \
     X(run, "[FLAG...] FILE.cu... [-- ARGUMENT...]", "build a CUDA program, unless it is cached, and run it") \
+    X(debug, "[--no-check] [-ex COMMAND]... {PROGRAM | [FLAG...] FILE.cu...} [-- ARGUMENT...]", \
+      "debug a program and its kernels with gdb") \
     X(devices, "", "list the devices that programs see") \
     X(exec, "COMMAND [ARGUMENT...]", "run make, cmake or any command with Heddle as its CUDA toolkit")
 

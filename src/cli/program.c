@@ -179,6 +179,6 @@ HdCliArguments hd_cli_split_arguments(HdArena *arena, char **argv) {
         HD_PUSH(arena, &split.own, *argv);
         split.has_source |= is_source(*argv);
     }
-    while (*argv && *++argv) HD_PUSH(arena, &split.programs, *argv);
+    for (argv += *argv != NULL; *argv; argv++) HD_PUSH(arena, &split.programs, *argv);
     return split;
 }

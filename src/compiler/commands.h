@@ -7,6 +7,7 @@
     X(image, "make an image from clang's bitcode, or link relocatable images") \
     X(host, "join the host side of a CUDA file with its image") \
     X(cpu, "compile one kernel of an image to a shared object") \
+    X(outline, "describe all of a program's device code to gdb") \
     X(show, "print an image's tables, IR or PTX")
 
 #define AS_DECLARATION(name, summary) int hd_command_##name(int argc, char **argv);

@@ -28,6 +28,7 @@ static struct {
     HdHash toolchain; /* of the compiler's build and the instruction set */
     HdCache cache;
     const char *keep; /* HEDDLE_KEEP */
+    bool debug;       /* HEDDLE_DEBUG, which the debugger sets */
 } jit;
 
 static void open_jit(void) {
@@ -40,6 +41,8 @@ static void open_jit(void) {
     jit.isa = hd_isa_choose();
     jit.toolchain = hd_hash_more(jit.isa.identity, build, sizeof build);
     jit.toolchain = hd_hash_more(jit.toolchain, HD_VERSION, sizeof HD_VERSION);
+    jit.debug = getenv("HEDDLE_DEBUG");
+    jit.toolchain = hd_hash_more(jit.toolchain, &jit.debug, sizeof jit.debug);
     jit.keep = getenv("HEDDLE_KEEP");
     if (jit.keep) hd_folder_make(jit.keep, 0777);
     hd_cache_open(&jit.cache);
@@ -85,6 +88,7 @@ static int run_compiler(const HdJitRequest *request, const char *fibers, const c
     if (request->engine == HD_JIT_EMU) *next++ = "--emu";
     else if (fibers) *next++ = "--fibers", *next++ = fibers;
     else *next++ = block;
+    if (jit.debug && request->engine >= HD_JIT_EMU) *next++ = "--debug";
     if (jit.keep) {
         hd_text_format(&keep, "--keep=%s/%.*s", jit.keep, MAX_KEPT_NAME, request->kernel->name);
         *next++ = hd_text_string(&keep);

@@ -1,6 +1,7 @@
 /* heddle-compiler cpu: one kernel of an image, as a shared object for a CPU engine. The runtime runs it. */
 #include "base/file.h"
 #include "compiler/commands.h"
+#include "compiler/debug/debug.h"
 #include "compiler/emit/host.h"
 #include "compiler/emu/emu.h"
 #include "compiler/llvm/bitcode.h"
@@ -12,18 +13,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char usage[] = "usage: heddle-compiler cpu [OPTION...] IMAGE KERNEL OUTPUT\n"
-                            "  --block X,Y,Z    compile SIMD code for this block shape\n"
-                            "  --fibers REASON  compile scalar code instead\n"
-                            "  --emu            compile scalar code from the source IR\n"
-                            "  --isa NAME       the instruction set; native by default\n"
-                            "  --keep PREFIX    also write PREFIX.lowered.ll, PREFIX.ll and PREFIX.s\n";
+static const char usage[] =
+    "usage: heddle-compiler cpu [OPTION...] IMAGE KERNEL OUTPUT\n"
+    "  --block X,Y,Z    compile SIMD code for this block shape\n"
+    "  --fibers REASON  compile scalar code instead\n"
+    "  --emu            compile scalar code from the source IR\n"
+    "  --debug          with --emu: optimise nothing, and tell gdb of CUDA's variables\n"
+    "  --isa NAME       the instruction set; native by default\n"
+    "  --keep PREFIX    also write PREFIX.lowered.ll, PREFIX.ll and PREFIX.s\n";
 
 typedef struct {
     const char *image, *kernel, *output;
     const char *fibers, *isa, *keep;
     uint32_t block[3];
-    bool emu;
+    bool emu, debug;
 } Request;
 
 static bool parse_block(char *text, uint32_t block[3]) {
@@ -36,14 +39,19 @@ static bool parse_block(char *text, uint32_t block[3]) {
 
 static bool parse_request(int argc, char **argv, Request *out) {
     static const struct option options[] = {
-        {"block", required_argument, NULL, 'b'}, {"fibers", required_argument, NULL, 'f'},
-        {"emu", no_argument, NULL, 'e'},         {"isa", required_argument, NULL, 'i'},
-        {"keep", required_argument, NULL, 'k'},  {0},
+        {"block", required_argument, NULL, 'b'},
+        {"fibers", required_argument, NULL, 'f'},
+        {"emu", no_argument, NULL, 'e'},
+        {"isa", required_argument, NULL, 'i'},
+        {"keep", required_argument, NULL, 'k'},
+        {"debug", no_argument, NULL, 'd'},
+        {0},
     };
     *out = (Request){.isa = "native"};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'f') out->fibers = optarg;
         else if (option == 'e') out->emu = true;
+        else if (option == 'd') out->debug = true;
         else if (option == 'i') out->isa = optarg;
         else if (option == 'k') out->keep = optarg;
         else if (option != 'b' || !parse_block(optarg, out->block)) return false;
@@ -115,7 +123,8 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
     LLVMModuleRef module =
         hd_llvm_read_lazily(context, request->emu ? image->source_ir : image->portable_ir, row.source_name);
     if (!module) return false;
-    bool optimize = !request->emu || !describes_variables(module);
+    bool optimize = !request->emu || !(request->debug || describes_variables(module));
+    if (request->debug) hd_debug_begin(module, image);
     HdHost host;
     if (!hd_host_open(request->isa, optimize, &host)) return false;
 
@@ -126,11 +135,13 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
     keep_ir(arena, request, module, ".lowered.ll");
 
     HdSimdCode code = compile(arena, request, &host, kernel, optimize);
+    if (request->debug) hd_debug_end(code.entry);
     hd_host_describe(&host, &code);
     module = LLVMGetGlobalParent(code.entry);
     keep_ir(arena, request, module, ".ll");
     if (request->keep)
-        hd_host_write_assembly(&host, LLVMCloneModule(module), hd_arena_format(arena, "%s.s", request->keep));
+        hd_host_write_code(&host, LLVMCloneModule(module), hd_arena_format(arena, "%s.s", request->keep),
+                           LLVMAssemblyFile);
     return hd_host_write_shared_object(&host, module, request->output);
 }
 

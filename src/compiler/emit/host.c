@@ -121,7 +121,8 @@ void hd_host_describe(const HdHost *host, const HdSimdCode *code) {
                  LLVMConstStructInContext(context, members, HD_COUNT(members), false), LLVMExternalLinkage);
 }
 
-static bool write_code(const HdHost *host, LLVMModuleRef module, const char *path, LLVMCodeGenFileType type) {
+bool hd_host_write_code(const HdHost *host, LLVMModuleRef module, const char *path,
+                        LLVMCodeGenFileType type) {
     char *error = NULL;
     if (!LLVMTargetMachineEmitToFile(host->machine, module, path, type, &error)) return true;
     hd_say("cannot write %s: %s", path, error);
@@ -129,14 +130,11 @@ static bool write_code(const HdHost *host, LLVMModuleRef module, const char *pat
     return false;
 }
 
-bool hd_host_write_assembly(const HdHost *host, LLVMModuleRef module, const char *path) {
-    return write_code(host, module, path, LLVMAssemblyFile);
-}
-
-/* The libraries of the routines that LLVM calls where the processor lacks an instruction. Asking the loader
- * for them needs no development package and no knowledge of the distribution. */
+/* The libraries of the routines that LLVM calls for an instruction that the processor lacks, or for a
+ * thread-local variable. Asking the loader for them needs no development package and no knowledge of the
+ * distribution. */
 static void add_libraries(HdArena *arena, HdStrings *command) {
-    static const char *const names[] = {"libm.so.6", "libgcc_s.so.1", "libc.so.6"};
+    static const char *const names[] = {"libm.so.6", "libgcc_s.so.1", "libc.so.6", "ld-linux-x86-64.so.2"};
     for (size_t i = 0; i < HD_COUNT(names); i++) {
         void *library = dlopen(names[i], RTLD_LAZY);
         struct link_map *map;
@@ -144,12 +142,13 @@ static void add_libraries(HdArena *arena, HdStrings *command) {
     }
 }
 
-/* GNU ld starts faster than lld, which loads all of LLVM, and it writes to a file that has no folder. */
+/* GNU ld starts faster than lld, which loads all of LLVM, and it writes to a file that has no folder. With
+ * -Bsymbolic, gdb looks for a name in the running kernel before any other. */
 static bool link_object(HdArena *arena, const char *object, const char *path) {
     const char *linker = access("/usr/bin/ld.bfd", X_OK) == 0 ? "/usr/bin/ld.bfd" : "ld";
     const char *words[] = {linker, "-shared",         "--eh-frame-hdr", "-z", "noexecstack",
                            "-z",   "noseparate-code", "--no-undefined", "-o", path,
-                           object, "--as-needed"};
+                           object, "-Bsymbolic",      "--as-needed"};
     HdStrings command = {0};
     for (size_t i = 0; i < HD_COUNT(words); i++) HD_PUSH(arena, &command, words[i]);
     add_libraries(arena, &command);
@@ -169,7 +168,7 @@ bool hd_host_write_shared_object(const HdHost *host, LLVMModuleRef module, const
     }
     HdArena arena = {0};
     const char *object = hd_arena_format(&arena, "/proc/self/fd/%d", descriptor);
-    bool done = write_code(host, module, object, LLVMObjectFile) && link_object(&arena, object, path);
+    bool done = hd_host_write_code(host, module, object, LLVMObjectFile) && link_object(&arena, object, path);
     hd_arena_free(&arena);
     close(descriptor);
     return done;

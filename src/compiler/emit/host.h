@@ -17,5 +17,5 @@ void hd_host_mark_functions(const HdHost *host, LLVMModuleRef module);
 /* Adds the HdKernelCode to the entry's module, as the only thing that it exports. */
 void hd_host_describe(const HdHost *host, const HdSimdCode *code);
 /* These two spoil the module, and return false after saying why. */
-bool hd_host_write_assembly(const HdHost *host, LLVMModuleRef module, const char *path);
+bool hd_host_write_code(const HdHost *host, LLVMModuleRef module, const char *path, LLVMCodeGenFileType type);
 bool hd_host_write_shared_object(const HdHost *host, LLVMModuleRef module, const char *path);

@@ -7,6 +7,9 @@
 
 #include "compiler/llvm/rewrite.h"
 
+/* Named metadata for the debugger: a row {name, any value of its type} for each `extern __shared__` array. */
+#define HD_DYNAMIC_SHARED_NAMES "heddle.dynamic_shared"
+
 typedef struct {
     bool fast_math, no_fma;
 } HdLinkOptions;

@@ -95,6 +95,17 @@ void hd_link_drop_unreached(LLVMModuleRef module) {
     hd_llvm_run_passes(module, NULL, "globaldce");
 }
 
+static void remember_name(LLVMValueRef variable) {
+    LLVMModuleRef module = LLVMGetGlobalParent(variable);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    const char *name = hd_llvm_name(variable);
+    LLVMMetadataRef row[] = {LLVMMDStringInContext2(context, name, strlen(name)),
+                             LLVMValueAsMetadata(LLVMGetPoison(LLVMGlobalGetValueType(variable)))};
+    LLVMAddNamedMetadataOperand(
+        module, HD_DYNAMIC_SHARED_NAMES,
+        LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, row, HD_COUNT(row))));
+}
+
 /* Every `extern __shared__` array starts at the same address, and LLVM takes two names for two objects. */
 void hd_link_merge_dynamic_shared(LLVMModuleRef module) {
     LLVMValueRef merged = NULL;
@@ -107,6 +118,7 @@ void hd_link_merge_dynamic_shared(LLVMModuleRef module) {
         }
         alignment = HD_MAX(alignment, LLVMGetAlignment(variable));
         LLVMSetAlignment(merged, alignment);
+        remember_name(variable);
         LLVMReplaceAllUsesWith(variable, merged);
         LLVMDeleteGlobal(variable);
     }

@@ -133,6 +133,13 @@ LLVMAttributeRef hd_llvm_attribute(LLVMValueRef function, LLVMAttributeIndex ind
     return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
+HdValues hd_llvm_named_metadata(HdArena *arena, LLVMModuleRef module, const char *name) {
+    size_t count = LLVMGetNamedMetadataNumOperands(module, name);
+    HdValues nodes = {HD_NEW_ARRAY(arena, LLVMValueRef, count), count, count};
+    LLVMGetNamedMetadataOperands(module, name, nodes.items);
+    return nodes;
+}
+
 void hd_llvm_set_target(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     char *triple = LLVMGetTargetMachineTriple(machine);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);

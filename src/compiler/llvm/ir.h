@@ -48,6 +48,8 @@ void hd_llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, c
 /* NULL when absent. */
 LLVMAttributeRef hd_llvm_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
+/* The nodes that a module lists under this name. */
+HdValues hd_llvm_named_metadata(HdArena *arena, LLVMModuleRef module, const char *name);
 /* Gives the module the machine's triple and data layout. */
 void hd_llvm_set_target(LLVMModuleRef module, LLVMTargetMachineRef machine);
 /* Runs a pipeline in the syntax of `opt -passes`. `machine` may be NULL. Nothing is vectorised unasked. */

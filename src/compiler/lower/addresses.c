@@ -2,6 +2,7 @@
  * instructions that compute it, once in each function, at its entry. All such addresses are generic. */
 #include "abi/launch.h"
 #include "base/map.h"
+#include "compiler/debug/debug.h"
 #include "compiler/lower/steps.h"
 
 #include <assert.h>
@@ -23,6 +24,7 @@ static unsigned space_of(LLVMValueRef value) {
 
 static void set_shared_offset(Addresses *addresses, LLVMValueRef variable, uint64_t offset) {
     hd_map_put(&addresses->shared_offsets, variable, hd_arena_copy(addresses->arena, &offset, sizeof offset));
+    hd_debug_place_shared(variable, offset);
 }
 
 /* An array starts on a cache line. Every declaration is the dynamic shared memory, which comes last. */

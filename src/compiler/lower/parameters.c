@@ -1,4 +1,5 @@
 /* A kernel's parameters become loads from the launch's argument buffer, which all its threads share. */
+#include "compiler/debug/debug.h"
 #include "compiler/lower/steps.h"
 
 #include <assert.h>
@@ -30,7 +31,7 @@ static LLVMValueRef load_scalar(LLVMBuilderRef builder, LLVMTypeRef type, LLVMVa
     return is_bool ? LLVMBuildTrunc(builder, value, type, "") : value;
 }
 
-/* A structure that a thread may change needs a copy for each thread. */
+/* A structure that a thread may change needs a copy for each thread, and so does one that gdb must find. */
 static LLVMValueRef copy_structure(LLVMBuilderRef builder, LLVMValueRef old, unsigned index,
                                    LLVMValueRef place, HdImageParameter stored) {
     LLVMTypeRef type = LLVMGetTypeAttributeValue(hd_llvm_attribute(old, index + 1, "byval"));
@@ -58,7 +59,8 @@ LLVMValueRef hd_lower_parameters(LLVMValueRef old, const HdImage *image, const H
         LLVMValueRef value = hd_lower_offset(builder, buffer, stored.offset);
         if (!hd_llvm_attribute(old, i + 1, "byval"))
             value = load_scalar(builder, LLVMTypeOf(parameter), value, stored.offset);
-        else if (!is_only_read(parameter)) value = copy_structure(builder, old, i, value, stored);
+        else if (!is_only_read(parameter) || hd_debug_has_begun(LLVMGetGlobalParent(old)))
+            value = copy_structure(builder, old, i, value, stored);
         LLVMReplaceAllUsesWith(parameter, value);
     }
     LLVMDisposeBuilder(builder);
