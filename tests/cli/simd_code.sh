@@ -24,6 +24,14 @@ __global__ void lock(int *mutex) {
     __threadfence();
     atomicExch(mutex, 0);
 }
+__global__ void look_back(volatile int *rows) {
+    while (blockIdx.x && !rows[(blockIdx.x - 1) * 64 + threadIdx.x]) {}
+    rows[blockIdx.x * 64 + threadIdx.x] = 1;
+}
+__global__ void look_left(volatile int *row) {
+    while (threadIdx.x && !row[(int)threadIdx.x - 1]) {}
+    row[threadIdx.x] = 1;
+}
 }
 int main() {
     float *p;
@@ -33,6 +41,8 @@ int main() {
     history<<<1, 64>>>(0, p);
     chase<<<1, 64>>>((int *)p, (int *)p + 64);
     lock<<<1, 64>>>((int *)p);
+    look_back<<<4, 64>>>((int *)p + 1024);
+    look_left<<<1, 64>>>((int *)p + 2048);
     recurrence<<<1, 64>>>(0, p);
     return cudaDeviceSynchronize();
 }
@@ -41,7 +51,8 @@ heddle-cc kernels.cu -o kernels
 succeeds env HEDDLE_EXPLAIN=1 HEDDLE_KEEP=kept ./kernels
 prints '^heddle: recurrence: simd .* vectors at a time$'
 prints '^heddle: chase: simd .* scalar for scattered accesses$'
-prints '^heddle: lock: fibers, a lane may wait for another lane of its warp$'
+prints '^heddle: (lock|look_left): fibers, a lane may wait for another lane of its warp$' 2
+prints '^heddle: look_back: simd .*a fiber for each warp'
 
 # Rows, structures and local arrays all move as whole vectors: no gather, and no lane taken out alone.
 for kernel in rows history; do
@@ -51,5 +62,5 @@ for kernel in rows history; do
 done
 
 succeeds env HEDDLE_SIMD_DUMP=plan HEDDLE_KEEP=kept ./kernels
-prints '^after plan:' 4
+prints '^after plan:' 5
 prints 'region \[[0-9]+ x [0-9]+ x [0-9]+ lanes\]'

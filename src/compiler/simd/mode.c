@@ -45,8 +45,9 @@ static bool advances(HdNode *node, HdNode *loop, unsigned depth) {
 }
 
 static bool is_only_atomic_at_address(HdNode *atomic, HdNode *loop) {
-    HD_EACH_BELOW(other, loop)
-    if (other != atomic && other->op == HD_OP_ATOMIC && hd_arg(other, 0) == hd_arg(atomic, 0)) return false;
+    HD_EACH_BELOW (other, loop)
+        if (other != atomic && other->op == HD_OP_ATOMIC && hd_arg(other, 0) == hd_arg(atomic, 0))
+            return false;
     return true;
 }
 
@@ -65,13 +66,45 @@ static bool polls(HdNode *node, HdNode *loop) {
 
 static bool is_divergent(HdNode *control) { return !hd_is_same_in_vector(hd_arg(control, 0)); }
 
+/* Memory in rows of a warp's width, of which each lane touches only its own column. A lane that polls there
+ * cannot be waiting for what another lane of its warp writes there. CUB's radix sort looks back this way. */
+typedef struct {
+    HdNode *base; /* NULL for any other memory */
+    int64_t stride;
+} Columns;
+
+static Columns columns_of(HdNode *access) {
+    if (hd_is_call(access)) return (Columns){0};
+    HdNode *base = hd_arg(access, 0);
+    int64_t stride = base->shape.stride;
+    if (!hd_is_linear(base) || stride < hd_type_bytes(hd_access_type(access)) || (stride & (stride - 1)))
+        return (Columns){0};
+    unsigned row_zeros = __builtin_ctzll(stride) + __builtin_ctz(HD_WARP_SIZE);
+    while (base->op == HD_OP_OFFSET && base->imm &&
+           hd_arg(base, 1)->shape.zeros + __builtin_ctzll(base->imm) >= row_zeros)
+        base = hd_arg(base, 0);
+    return hd_is_same_in_vector(base) && !hd_enclosing(base, HD_OP_LOOP) ? (Columns){base, stride}
+                                                                         : (Columns){0};
+}
+
+static bool are_same_columns(Columns a, Columns b) {
+    return a.base && a.base == b.base && a.stride == b.stride;
+}
+
+static bool could_end(HdNode *signal, HdNode *loop) {
+    HD_EACH_BELOW (node, loop)
+        if (polls(node, loop) && !are_same_columns(columns_of(node), columns_of(signal))) return true;
+    return false;
+}
+
 typedef enum { GOES_ON, BLOCKS, SIGNALS } Outcome;
 
 /* What a lane would do first if it ran on alone from here to the end of the list. */
-static Outcome run_ahead(const HdNode *node) {
+static Outcome run_ahead(HdNode *node, HdNode *loop) {
     for (; node; node = node->next) {
         if (is_barrier(node) || meets_whole_warp(node)) return BLOCKS;
-        if (hd_node_has(node, signals)) return SIGNALS;
+        for (HdNode *part = node; part; part = hd_following(part, node))
+            if (signals(part) && could_end(part, loop)) return SIGNALS;
     }
     return GOES_ON;
 }
@@ -82,14 +115,15 @@ static Outcome run_ahead(const HdNode *node) {
 static bool parks_a_signaller(HdNode *loop) {
     bool parked = is_divergent(loop);
     for (HdNode *node = loop, *parent; (parent = hd_parent(node)); node = parent) {
-        Outcome outcome = parked ? run_ahead(node->next) : GOES_ON;
+        Outcome outcome = parked ? run_ahead(node->next, loop) : GOES_ON;
         if (outcome == SIGNALS) return true;
         if (outcome == BLOCKS) parked = false;
-        if (parent->op == HD_OP_LOOP && parked && run_ahead(hd_body(parent)->first) == SIGNALS) return true;
+        if (parent->op == HD_OP_LOOP && parked && run_ahead(hd_body(parent)->first, loop) == SIGNALS)
+            return true;
         if (!is_divergent(parent)) continue;
         parked = true;
         if (parent->op == HD_OP_IF && node->list == &parent->lists[HD_THEN] &&
-            run_ahead(parent->lists[HD_ELSE].first) == SIGNALS)
+            run_ahead(parent->lists[HD_ELSE].first, loop) == SIGNALS)
             return true;
     }
     return false;
@@ -122,7 +156,7 @@ static void examine_if(HdKernelIr *kernel, HdNode *branch) {
 
 void hd_choose_mode(HdKernelIr *kernel) {
     kernel->mode = HD_RUN_BLOCKS;
-    HD_EACH_BELOW(node, kernel->root) {
+    HD_EACH_BELOW (node, kernel->root) {
         if (node->op == HD_OP_GRID_SYNC) kernel->mode = HD_RUN_WARPS;
         if (node->op == HD_OP_LOOP) examine_loop(kernel, node);
         if (node->op == HD_OP_IF) examine_if(kernel, node);

@@ -1,5 +1,4 @@
 // CUB's device-wide algorithms.
-// fibers: allowed
 // suite: full
 #include "common.h"
 

@@ -1,5 +1,4 @@
 // Thrust's algorithms that have kernels of their own, and its sequential ones inside a kernel.
-// fibers: allowed
 // suite: full
 // tidy: skip
 #include "common.h"
