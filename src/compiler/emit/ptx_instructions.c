@@ -160,6 +160,23 @@ static LLVMValueRef select_match(LLVMBuilderRef builder, LLVMValueRef match) {
                        : NULL;
 }
 
+/* The back end's own form tests the sign of a neg.s16, which NVIDIA's driver gets wrong for -32768. */
+static LLVMValueRef select_saturated_difference(LLVMBuilderRef builder, LLVMValueRef call) {
+    if (integer_width(call) != 16) return NULL;
+    LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(call)));
+    LLVMValueRef difference = LLVMBuildSub(builder, LLVMBuildSExt(builder, LLVMGetOperand(call, 0), word, ""),
+                                           LLVMBuildSExt(builder, LLVMGetOperand(call, 1), word, ""), "");
+    return hd_llvm_call_asm(builder, LLVMTypeOf(call), "cvt.sat.s16.s32 $0, $1;", "=h,r", &difference, 1,
+                            false);
+}
+
+/* Where the stack's own alignment is enough, LLVM 19 asks PTX's alloca for an alignment of 0. */
+static void align_dynamic_allocation(LLVMValueRef allocation) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(allocation);
+    if (LLVMGetPreviousBasicBlock(block) || !LLVMIsAConstantInt(LLVMGetOperand(allocation, 0)))
+        LLVMSetAlignment(allocation, HD_MAX(LLVMGetAlignment(allocation), (unsigned)VECTOR_BYTES));
+}
+
 static LLVMValueRef select_instruction(LLVMBuilderRef builder, LLVMValueRef instruction, void *context) {
     const HdPtxTarget *target = context;
     if (LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMFloatTypeKind)
@@ -167,9 +184,12 @@ static LLVMValueRef select_instruction(LLVMBuilderRef builder, LLVMValueRef inst
     if (hd_llvm_is(instruction, LLVMSelect)) return select_logical_shift(builder, instruction);
     if (hd_llvm_is(instruction, LLVMAShr)) return select_signed_shift(builder, instruction);
     if (is_saturating(instruction)) return select_conversion(builder, instruction);
+    if (hd_llvm_calls_builtin(instruction, "llvm.ssub.sat"))
+        return select_saturated_difference(builder, instruction);
     if (hd_llvm_calls_builtin(instruction, "llvm.memcpy")) return select_copy(builder, instruction);
     if (hd_llvm_calls_builtin(instruction, "llvm.nvvm.match.any.sync.i64"))
         return select_match(builder, instruction);
+    if (LLVMIsAAllocaInst(instruction)) align_dynamic_allocation(instruction);
     return NULL;
 }
 
