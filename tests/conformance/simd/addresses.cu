@@ -55,6 +55,16 @@ BODY(LocalArrays) {
     return sum;
 }
 
+// At the edge of the data, a region's second version runs in smaller gangs than the first, and on its own
+// values.
+BODY(TwoVersions) {
+    unsigned sum = 0;
+    if (t.id < parameter)
+        for (int k = 0; k < parameter % 16; k++)
+            sum = 3 * sum + table[k * parameter + t.id] + table[(unsigned)k + t.id];
+    return sum;
+}
+
 // Stores leave the fields and the lanes that they do not name alone.
 __global__ void store_fields(int n, uint4 *whole, uint4 *gaps, unsigned short *reversed, unsigned *ring) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -87,6 +97,7 @@ int main() {
     compare_in_all_shapes<Strides>("strides", 1, 6);
     compare_in_all_shapes<Wrapping>("wrapping", 5, 250);
     compare_in_all_shapes<LocalArrays>("local arrays", 0, 40);
+    compare_with_host<TwoVersions>("two versions", dim3(128), 300);
     check_stores();
     return check_finish();
 }
