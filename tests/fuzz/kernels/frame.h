@@ -160,6 +160,7 @@ static unsigned long long run(const Case &c) {
     static type *name = allocate<type>((cells) * MAX_PLANE); \
     cudaMemcpy(name, reals, sizeof(type) * (cells) * plane, cudaMemcpyDeviceToDevice);
     OUTPUTS(AS_START)
+    cudaMemset(tallies, 0, sizeof *tallies * plane); // sums of whole numbers do not depend on their order
 
     for (unsigned set = 0; set < ARGUMENT_SETS; set++) {
         for (unsigned &draw : draws)

@@ -27,14 +27,15 @@ ENGINES = {
     "emu": {"HEDDLE_DEVICE": "emu"},
     "fibers": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_FIBERS": "1"},
     "wide": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_WIDE": "1", "HEDDLE_FORCE_STREAMS": "1"},
+    "streams": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_STREAMS": "1"},
     **{
         name: {"HEDDLE_DEVICE": "cpu", "HEDDLE_ISA": name} for name in ("native", "x86-64-v4", "x86-64-v3", "x86-64-v2")
     },
 }
 # The first row whose flag the processor has. "wide" stands in for AVX-512.
 DEFAULT_ENGINES = {
-    "avx512vl": ["x86-64-v4", "x86-64-v3", "x86-64-v2", "emu"],
-    "avx2": ["wide", "x86-64-v3", "x86-64-v2", "emu"],
+    "avx512vl": ["x86-64-v4", "x86-64-v3", "x86-64-v2", "streams", "emu"],
+    "avx2": ["wide", "x86-64-v3", "x86-64-v2", "streams", "emu"],
     "": ["native", "emu"],
 }
 KERNELS_PER_FILE = 100

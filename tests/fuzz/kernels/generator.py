@@ -8,6 +8,7 @@ from enum import IntEnum
 from math import prod
 from typing import TypeVar
 
+import regular
 import templates
 
 T = TypeVar("T")
@@ -106,12 +107,13 @@ class Generator:
     def __init__(self, seed: int) -> None:
         self.seed = seed
         self.random = random.Random(seed).random  # the one method whose sequence Python promises to keep
-        self.favourites: dict[int, list[str]] = {}
+        self.favourites: dict[str, list[str]] = {}
         self.labels = 0
-        self.budget = self.choose([2, 4, 7, 12])
         self.fuses = self.chance(0.15)
-        self.barriers = self.choose([0, 0.2, 0.5])
-        self.warp_operations = self.choose([0, 0, 0.35])
+        self.is_regular = self.chance(0.45)
+        self.budget = self.choose([1, 2, 3, 6] if self.is_regular else [2, 4, 7, 12])
+        self.barriers = self.choose([0, 0, 0, 0, 0.2] if self.is_regular else [0, 0.2, 0.5])
+        self.warp_operations = 0 if self.is_regular else self.choose([0, 0, 0.35])
         self.returns = self.choose([0, 0.1])
 
     def chance(self, probability: float) -> bool:
@@ -120,10 +122,11 @@ class Generator:
     def choose(self, choices: Sequence[T]) -> T:
         return choices[int(self.random() * len(choices))]
 
-    def row(self, table: list[str]) -> str:
-        if id(table) not in self.favourites:
-            self.favourites[id(table)] = [self.choose(table) for _ in range(2 + len(table) // 8)]
-        return self.choose(self.favourites[id(table)])
+    def row(self, table: str) -> str:
+        if table not in self.favourites:
+            rows = getattr(regular if self.is_regular and hasattr(regular, table) else templates, table)
+            self.favourites[table] = [self.choose(rows) for _ in range(4 + len(rows) // 10)]
+        return self.choose(self.favourites[table])
 
     def kernel(self) -> Kernel:
         block = self.choose(templates.BLOCKS)
@@ -134,7 +137,7 @@ class Generator:
         statements: list[Node] = []
         while self.budget > 0:
             statements.append(self.statement(Place()))
-        own, body = self.choose(templates.OWN_CELLS), Node("b", children=tuple(statements))
+        own, body = self.row("OWN_CELLS"), Node("b", children=tuple(statements))
         return Kernel(self.seed, block, grid, 20 if is_hot else 1, self.fuses, types, own, body)
 
     def value(self, kind: str, uniform: bool, depth: int) -> Node:
@@ -142,18 +145,18 @@ class Generator:
         uniform = uniform or kind == "u" or self.chance(0.12)
         is_leaf = depth <= 0 or self.chance(0.35)
         if kind == "i":
-            leaves = templates.UNIFORM_INDICES if uniform else templates.VARYING_INDICES
-            table = leaves if is_leaf else templates.INDEX_OPERATIONS
+            leaves = "UNIFORM_INDICES" if uniform else "VARYING_INDICES"
+            table = leaves if is_leaf else "INDEX_OPERATIONS"
         elif kind == "c" and depth < 0:
             return Node(kind, "(small > 9)" if uniform else "(t % 3 == 1)")
         elif kind == "c":
-            table = templates.VARYING_CONDITIONS if is_leaf and not uniform else templates.CONDITIONS
+            table = "VARYING_CONDITIONS" if is_leaf and not uniform else "CONDITIONS"
         elif not is_leaf:
-            table = templates.VARYING_OPERATIONS if not uniform and self.chance(0.1) else templates.OPERATIONS
+            table = "VARYING_OPERATIONS" if not uniform and self.chance(0.1) else "OPERATIONS"
         elif uniform:
-            table = templates.CONSTANTS if self.chance(0.3) else templates.UNIFORM_VALUES
+            table = "CONSTANTS" if self.chance(0.3) else "UNIFORM_VALUES"
         else:
-            table = templates.VARYING_VALUES
+            table = "VARYING_VALUES"
         template = self.row(table)
         children = tuple(self.value(hole, uniform, depth - 1) for hole in HOLE.findall(template))
         return Node("e" if kind == "u" else kind, template, children)
@@ -168,31 +171,31 @@ class Generator:
         if place.jumps and self.chance(0.3):
             return self.plain(f"if ($c) {self.choose(place.jumps)};", place.together > Together.NONE)
         if self.chance(self.returns):
-            return self.plain(self.choose(templates.RETURNS))
+            return self.plain(self.row("RETURNS"))
         if place.together >= Together.LANES and self.chance(self.warp_operations):
-            return self.plain(self.row(templates.WARP_STATEMENTS))
+            return self.plain(self.row("WARP_STATEMENTS"))
         if place.together == Together.BLOCK and self.chance(self.barriers):
-            return self.plain(self.row(templates.BLOCK_STATEMENTS))
+            return self.plain(self.row("BLOCK_STATEMENTS"))
         if place.together == Together.BLOCK and self.chance(0.07):
-            return self.plain(self.row(templates.UNIFORM_STATEMENTS))
+            return self.plain(self.row("UNIFORM_STATEMENTS"))
         fused = self.fuses and self.chance(0.4)
-        return self.plain(self.row(templates.FUSED_STATEMENTS if fused else templates.STATEMENTS))
+        return self.plain(self.row("FUSED_STATEMENTS" if fused else "STATEMENTS"))
 
     def control(self, place: Place) -> Node:
         """A branch or a loop. No thread may jump out of one that has parted it from the others."""
-        table, uniform = templates.BRANCHES, place.together > Together.NONE
+        table, uniform = "BRANCHES", place.together > Together.NONE
         if place.together >= Together.LANES and self.chance(self.warp_operations):
-            table, uniform, place = templates.WARP_BRANCHES, False, Place(Together.LANES, place.depth)
+            table, uniform, place = "WARP_BRANCHES", False, Place(Together.LANES, place.depth)
         elif place.together > Together.NONE and self.chance(0.7 - self.barriers):
             uniform, place = False, Place(Together.NONE, place.depth)
         if place.together == Together.NONE and self.chance(0.15):
-            table = templates.DIVERGENT_BRANCHES
+            table = "DIVERGENT_BRANCHES"
         elif place.together == Together.BLOCK and self.chance(0.1):
-            table = templates.BLOCK_BRANCHES
+            table = "BLOCK_BRANCHES"
 
         self.labels += 1
         label, counter = f"label{self.labels}", f"{'j' if place.together == Together.BLOCK else 'i'}{place.depth}"
-        template = re.sub(r"\bK\b", counter, self.choose(table)).replace("LABEL", label)
+        template = re.sub(r"\bK\b", counter, self.row(table)).replace("LABEL", label)
         jumps = {"b": (), "l": ("break", "continue"), "s": ("break",), "g": (f"goto {label}",)}
         children = tuple(
             self.body(Place(place.together, place.depth + 1, place.jumps + jumps[hole]))

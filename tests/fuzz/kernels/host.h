@@ -33,6 +33,7 @@ typedef int cudaError_t;
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
 static void cudaMalloc(void **out, size_t bytes) { *out = malloc(bytes); }
 static void cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind) { memcpy(to, from, bytes); }
+static void cudaMemset(void *to, int byte, size_t bytes) { memset(to, byte, bytes); }
 static cudaError_t cudaGetLastError() { return 0; }
 static const char *cudaGetErrorName(cudaError_t) { return ""; }
 
