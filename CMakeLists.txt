@@ -9,8 +9,8 @@ include(cmake/LLVM.cmake)
 include(cmake/Toolkit.cmake)
 enable_testing()
 
-foreach(folder IN ITEMS src/base src/abi include devlib src/compiler src/jit src/core src/device src/api
-                        src/loader src/cc src/cli src/tools/debug examples tests)
+foreach(folder IN ITEMS src/base src/abi include devlib src/compiler src/jit src/core src/device src/tools
+                        src/api src/loader src/cc src/cli src/tools/debug examples tests)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder} obj/${folder})
   endif()

@@ -59,6 +59,8 @@
     X(ARGUMENTS,     arguments,     PURE,   void *,   (void)) \
     X(SHARED,        shared,        PURE,   void *,   (void)) \
     X(VARIABLE,      variable,      PURE,   void *,   (unsigned index)) \
+    /* Nor this, in counting code: the lanes in `active` pass a probe (abi/probes.h). */ \
+    X(PROBE,         probe,         WARP,   void,     (unsigned probe, unsigned active, unsigned vote, unsigned address)) \
     /* Nor these, which only code for one thread has: the hooks of the same names. */ \
     X(CONVERGE,      converge,      WARP,   unsigned, (unsigned site)) \
     X(POLL,          poll,          WARP,   void,     (unsigned turn))

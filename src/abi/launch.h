@@ -30,6 +30,8 @@ typedef struct {
     /* Operands as for the intrinsics. */
     void (*launch)(HdThread *thread, const void *kernel, const void *launch, const void *arguments);
     int (*launch_error)(HdThread *thread, int clear);
+    /* A warp passes a probe, with the low halves of its lanes' addresses or NULL for zeros (abi/probes.h). */
+    void (*probe)(uint32_t probe, uint32_t active, uint32_t votes, const uint32_t *addresses);
 
     /* Waits for the block's other fibers, and returns the sum of their votes. */
     uint32_t (*barrier)(HdThread *thread, uint32_t votes);
@@ -46,6 +48,7 @@ typedef struct {
     uint32_t (*ballot)(HdThread *thread, uint32_t mask, uint32_t predicate);
     uint32_t (*match)(HdThread *thread, uint32_t mask, uint64_t value);
     uint32_t (*reduce)(HdThread *thread, int atomic_op, uint32_t mask, uint32_t value);
+    void (*probe_lane)(HdThread *thread, uint32_t probe, uint32_t mask, uint32_t vote, uint32_t address);
     /* Waits until no lane of the warp can run at a lower site, and returns the lanes that are at this one. */
     uint32_t (*converge)(HdThread *thread, uint32_t site);
     /* Starts a turn of a loop that may be waiting for memory to change. Turns count from 1. */

@@ -1,6 +1,8 @@
 /* The way into the runtime: its start, each thread's state, errors and versions. */
 #include "api/api.h"
 
+#include "tools/profile/profiler.h"
+
 #include <stdlib.h>
 
 _Thread_local HdApiThread hd_api_thread;
@@ -17,6 +19,9 @@ static void destroy_own_streams(void *array) {
     }
     free(array);
 }
+
+/* Before the first call, since that is timed too, and NVTX may come earlier still. */
+__attribute__((constructor)) static void attach_profiler(void) { hd_profiler_attach(); }
 
 static void start(void) {
     static const HdDeviceOps *const kinds[] = {&hd_gpu_device, &hd_cpu_device, &hd_emu_device, NULL};

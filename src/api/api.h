@@ -2,7 +2,7 @@
  * calls core, and leaves through hd_api_leave, which keeps the thread's last error. */
 #pragma once
 
-#include "core/stream.h"
+#include "core/observer.h"
 
 #include <cuda_runtime_api.h>
 
@@ -13,6 +13,7 @@ typedef struct {
     int device;
     HdStatus last_error;
     bool own_default_stream; /* during a call that came through a per-thread twin */
+    bool in_timed_call;
 } HdApiThread;
 
 extern _Thread_local HdApiThread hd_api_thread;
@@ -37,6 +38,22 @@ static inline cudaError_t hd_api_leave(HdStatus status) {
     if (status && status != cudaErrorNotReady) hd_api_thread.last_error = status;
     return status;
 }
+
+static inline bool hd_api_begin_timing(const char *name) {
+    if (!hd_observer.calling || hd_api_thread.in_timed_call) return false;
+    hd_observer.calling(name);
+    return hd_api_thread.in_timed_call = true;
+}
+
+static inline void hd_api_end_timing(const bool *began) {
+    if (!*began) return;
+    hd_api_thread.in_timed_call = false;
+    HD_OBSERVE(called, );
+}
+
+/* Starts an entry point that can take time, to put it on a profile's timeline. */
+#define HD_API_TIMED \
+    __attribute__((cleanup(hd_api_end_timing), unused)) bool timed = hd_api_begin_timing(__func__)
 
 /* Each returns from the entry point if things are not well. */
 #define HD_API_TRY(call) HD_TRY(hd_api_leave(call))

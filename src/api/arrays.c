@@ -13,6 +13,7 @@ HdStatus hd_api_array(cudaArray_const_t handle, HdArray **out) {
 
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
                               struct cudaExtent extent, unsigned flags) {
+    HD_API_TIMED;
     HdContext *context;
     HdFormat checked;
     HdArray *created;
@@ -26,11 +27,13 @@ cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormat
 
 cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format, size_t width,
                             size_t height, unsigned flags) {
+    HD_API_TIMED;
     return cudaMalloc3DArray(array, format, (struct cudaExtent){width, height, 0}, flags);
 }
 
 cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *array, const struct cudaChannelFormatDesc *format,
                                      struct cudaExtent extent, unsigned levels, unsigned flags) {
+    HD_API_TIMED;
     HdContext *context;
     HdFormat checked;
     HdMipmap *created;
@@ -52,8 +55,12 @@ static cudaError_t free_object(const void *handle, HdDestructor *type) {
     return cudaSuccess;
 }
 
-cudaError_t cudaFreeArray(cudaArray_t array) { return free_object(array, hd_array_destroy); }
+cudaError_t cudaFreeArray(cudaArray_t array) {
+    HD_API_TIMED;
+    return free_object(array, hd_array_destroy);
+}
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
+    HD_API_TIMED;
     return free_object(array, hd_mipmap_destroy);
 }
 
@@ -123,49 +130,58 @@ static cudaError_t exchange_run(Exchange exchange, size_t bytes) {
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch,
                                 size_t width, size_t height, enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     return exchange_rectangle((Exchange){to, x, y, from, true, kind, NULL}, pitch, width, height);
 }
 
 cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch,
                                      size_t width, size_t height, enum cudaMemcpyKind kind,
                                      cudaStream_t stream) {
+    HD_API_TIMED;
     return exchange_rectangle((Exchange){to, x, y, from, true, kind, &stream}, pitch, width, height);
 }
 
 cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y,
                                   size_t width, size_t height, enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     return exchange_rectangle((Exchange){from, x, y, to, false, kind, NULL}, pitch, width, height);
 }
 
 cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y,
                                        size_t width, size_t height, enum cudaMemcpyKind kind,
                                        cudaStream_t stream) {
+    HD_API_TIMED;
     return exchange_rectangle((Exchange){from, x, y, to, false, kind, &stream}, pitch, width, height);
 }
 
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t bytes,
                               enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     return exchange_run((Exchange){to, x, y, from, true, kind, NULL}, bytes);
 }
 
 cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from, size_t bytes,
                                    enum cudaMemcpyKind kind, cudaStream_t stream) {
+    HD_API_TIMED;
     return exchange_run((Exchange){to, x, y, from, true, kind, &stream}, bytes);
 }
 
 cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
                                 enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     return exchange_run((Exchange){from, x, y, to, false, kind, NULL}, bytes);
 }
 
 cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
                                      enum cudaMemcpyKind kind, cudaStream_t stream) {
+    HD_API_TIMED;
     return exchange_run((Exchange){from, x, y, to, false, kind, &stream}, bytes);
 }
 
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from,
                                      size_t fromX, size_t fromY, size_t width, size_t height,
                                      enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     HdArray *target, *source;
     HdCopy copy = {.extent = {width, height, 1}, .direction = kind};
     HD_API_TRY(hd_api_array(to, &target));

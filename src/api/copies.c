@@ -15,11 +15,13 @@ static cudaError_t copy_1d(void *to, const void *from, size_t bytes, enum cudaMe
 }
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     return copy_1d(to, from, bytes, kind, NULL);
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
+    HD_API_TIMED;
     return copy_1d(to, from, bytes, kind, &stream);
 }
 
@@ -41,11 +43,13 @@ static cudaError_t copy_peer(void *to, int to_device, const void *from, int from
 }
 
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes) {
+    HD_API_TIMED;
     return copy_peer(to, toDevice, from, fromDevice, bytes, NULL);
 }
 
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice, size_t bytes,
                                 cudaStream_t stream) {
+    HD_API_TIMED;
     return copy_peer(to, toDevice, from, fromDevice, bytes, &stream);
 }
 
@@ -80,21 +84,25 @@ static cudaError_t copy_from_symbol(void *to, const void *symbol, size_t bytes, 
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
                                enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     return copy_to_symbol(symbol, from, bytes, offset, kind, NULL);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset,
                                     enum cudaMemcpyKind kind, cudaStream_t stream) {
+    HD_API_TIMED;
     return copy_to_symbol(symbol, from, bytes, offset, kind, &stream);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset,
                                  enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     return copy_from_symbol(to, symbol, bytes, offset, kind, NULL);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset,
                                       enum cudaMemcpyKind kind, cudaStream_t stream) {
+    HD_API_TIMED;
     return copy_from_symbol(to, symbol, bytes, offset, kind, &stream);
 }
 
@@ -109,11 +117,13 @@ static cudaError_t copy_2d(void *to, size_t to_pitch, const void *from, size_t f
 
 cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
                          size_t height, enum cudaMemcpyKind kind) {
+    HD_API_TIMED;
     return copy_2d(to, toPitch, from, fromPitch, width, height, kind, NULL);
 }
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
                               size_t height, enum cudaMemcpyKind kind, cudaStream_t stream) {
+    HD_API_TIMED;
     return copy_2d(to, toPitch, from, fromPitch, width, height, kind, &stream);
 }
 
@@ -160,8 +170,12 @@ static cudaError_t copy_3d(const struct cudaMemcpy3DParms *parameters, const cud
     return hd_api_copy(&copy, stream);
 }
 
-cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy) { return copy_3d(copy, NULL); }
+cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy) {
+    HD_API_TIMED;
+    return copy_3d(copy, NULL);
+}
 cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy, cudaStream_t stream) {
+    HD_API_TIMED;
     return copy_3d(copy, &stream);
 }
 
@@ -173,8 +187,12 @@ static cudaError_t copy_3d_peer(const struct cudaMemcpy3DPeerParms *peer, const 
     return copy_3d(&copy, stream);
 }
 
-cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy) { return copy_3d_peer(copy, NULL); }
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy) {
+    HD_API_TIMED;
+    return copy_3d_peer(copy, NULL);
+}
 cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy, cudaStream_t stream) {
+    HD_API_TIMED;
     return copy_3d_peer(copy, &stream);
 }
 
@@ -184,26 +202,34 @@ static cudaError_t fill(HdRegion to, int value, struct cudaExtent extent, const 
     return hd_api_leave(hd_fill_submit(found, &(HdFill){to, extent, (unsigned char)value, 1}, !stream));
 }
 
-cudaError_t cudaMemset(void *to, int value, size_t bytes) { return cudaMemset2D(to, bytes, value, bytes, 1); }
+cudaError_t cudaMemset(void *to, int value, size_t bytes) {
+    HD_API_TIMED;
+    return cudaMemset2D(to, bytes, value, bytes, 1);
+}
 
 cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stream) {
+    HD_API_TIMED;
     return cudaMemset2DAsync(to, bytes, value, bytes, 1, stream);
 }
 
 cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height) {
+    HD_API_TIMED;
     return fill(hd_region_at(to, pitch, height), value, (struct cudaExtent){width, height, 1}, NULL);
 }
 
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream) {
+    HD_API_TIMED;
     return fill(hd_region_at(to, pitch, height), value, (struct cudaExtent){width, height, 1}, &stream);
 }
 
 cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int value, struct cudaExtent extent) {
+    HD_API_TIMED;
     return fill(hd_region_at(to.ptr, to.pitch, to.ysize), value, extent, NULL);
 }
 
 cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
                               cudaStream_t stream) {
+    HD_API_TIMED;
     return fill(hd_region_at(to.ptr, to.pitch, to.ysize), value, extent, &stream);
 }

@@ -22,6 +22,7 @@ cudaError_t cudaGetDevice(int *device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
+    HD_API_TIMED;
     HdContext *context;
     HD_API_TRY(hd_api_device(device, &context));
     hd_api_thread.device = device;
@@ -182,6 +183,7 @@ cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config) {
 cudaError_t cudaCtxResetPersistingL2Cache(void) { return hd_api_leave(hd_api_start()); }
 
 cudaError_t cudaDeviceSynchronize(void) {
+    HD_API_TIMED;
     HdContext *context;
     HD_API_TRY(hd_api_context(&context));
     HD_API_TRY(hd_capture_permit_device_wait(context));
@@ -191,6 +193,7 @@ cudaError_t cudaDeviceSynchronize(void) {
 }
 
 cudaError_t cudaDeviceReset(void) {
+    HD_API_TIMED;
     HdContext *context;
     HD_API_TRY(hd_api_current(&context));
     hd_context_reset(context);

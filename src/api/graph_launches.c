@@ -79,6 +79,7 @@ HdStatus hd_api_executable_node(cudaGraphExec_t executable, cudaGraphNode_t orig
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph_t graph,
                                           unsigned long long flags) {
+    HD_API_TIMED;
     HdGraph *found;
     HdExecutable *created;
     HD_API_TRY(hd_api_graph(graph, &found));
@@ -91,11 +92,13 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph, unsigned long long flags) {
+    HD_API_TIMED;
     return cudaGraphInstantiateWithFlags(executable, graph, flags);
 }
 
 cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *executable, cudaGraph_t graph,
                                            cudaGraphInstantiateParams *parameters) {
+    HD_API_TIMED;
     HD_API_REQUIRE(parameters);
     cudaError_t status = cudaGraphInstantiateWithFlags(executable, graph, parameters->flags);
     parameters->errNode_out = NULL;
@@ -127,6 +130,7 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+    HD_API_TIMED;
     HdExecutable *found;
     HdStream *target;
     HD_API_TRY(find_executable(executable, &found));
@@ -137,6 +141,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo *result) {
+    HD_API_TIMED;
     HdExecutable *found;
     HdGraph *model;
     HD_API_REQUIRE(result);

@@ -50,11 +50,13 @@ static cudaError_t launch(const void *function, const HdLaunchShape *shape, void
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
                              cudaStream_t stream) {
+    HD_API_TIMED;
     return launch(kernel, &(HdLaunchShape){grid, block, sharedBytes, false}, arguments, stream);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                         size_t sharedBytes, cudaStream_t stream) {
+    HD_API_TIMED;
     return launch(kernel, &(HdLaunchShape){grid, block, sharedBytes, true}, arguments, stream);
 }
 
@@ -74,6 +76,7 @@ static HdStatus apply_attribute(const cudaLaunchAttribute *attribute, HdLaunchSh
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **arguments) {
+    HD_API_TIMED;
     HD_API_REQUIRE(config && (config->attrs || !config->numAttrs));
     HdLaunchShape shape = {config->gridDim, config->blockDim, config->dynamicSmemBytes, false};
     for (unsigned i = 0; i < config->numAttrs; i++) HD_API_TRY(apply_attribute(&config->attrs[i], &shape));

@@ -1,8 +1,8 @@
 /* The runtime API: allocating memory of each kind, and asking about it. */
 #include "core/memory.h"
 #include "api/api.h"
-#include "core/observer.h"
 #include "core/graph/capture.h"
+#include "core/observer.h"
 
 enum { PITCH_ALIGNMENT = 512 };
 
@@ -16,9 +16,13 @@ static cudaError_t allocate(HdMemoryKind kind, size_t bytes, unsigned flags, voi
     return hd_api_leave(hd_memory_allocate(context, kind, bytes, flags, pointer));
 }
 
-cudaError_t cudaMalloc(void **pointer, size_t bytes) { return allocate(HD_MEMORY_DEVICE, bytes, 0, pointer); }
+cudaError_t cudaMalloc(void **pointer, size_t bytes) {
+    HD_API_TIMED;
+    return allocate(HD_MEMORY_DEVICE, bytes, 0, pointer);
+}
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent) {
+    HD_API_TIMED;
     HD_API_REQUIRE(pointer);
     size_t pitch = hd_round_up(extent.width, PITCH_ALIGNMENT), bytes;
     if (pitch < extent.width || __builtin_mul_overflow(pitch, extent.height, &bytes) ||
@@ -29,6 +33,7 @@ cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent exten
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
+    HD_API_TIMED;
     HD_API_REQUIRE(pointer && pitch);
     struct cudaPitchedPtr pitched;
     HD_API_TRY(cudaMalloc3D(&pitched, (struct cudaExtent){width, height, 1}));
@@ -38,16 +43,19 @@ cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t 
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
+    HD_API_TIMED;
     HD_API_REQUIRE(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
     return allocate(HD_MEMORY_MANAGED, bytes, flags, pointer);
 }
 
 cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags) {
+    HD_API_TIMED;
     HD_API_REQUIRE(!(flags & ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined)));
     return allocate(HD_MEMORY_PINNED, bytes, flags, pointer);
 }
 
 cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
+    HD_API_TIMED;
     return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault);
 }
 
@@ -67,14 +75,17 @@ static cudaError_t free_of_kind(void *pointer, unsigned kinds, HdStatus if_other
 }
 
 cudaError_t cudaFree(void *pointer) {
+    HD_API_TIMED;
     return free_of_kind(pointer, 1 << HD_MEMORY_DEVICE | 1 << HD_MEMORY_MANAGED, cudaErrorInvalidValue);
 }
 
 cudaError_t cudaFreeHost(void *pointer) {
+    HD_API_TIMED;
     return free_of_kind(pointer, 1 << HD_MEMORY_PINNED, cudaErrorInvalidValue);
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
+    HD_API_TIMED;
     HdContext *context;
     HD_API_TRY(hd_api_context(&context));
     HD_API_REQUIRE(pointer && bytes && flags < 2 * cudaHostRegisterReadOnly);
@@ -82,6 +93,7 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
 }
 
 cudaError_t cudaHostUnregister(void *pointer) {
+    HD_API_TIMED;
     HD_API_REQUIRE(pointer);
     return free_of_kind(pointer, 1 << HD_MEMORY_REGISTERED, cudaErrorHostMemoryNotRegistered);
 }
@@ -190,6 +202,7 @@ cudaError_t cudaMemAdvise_v2(const void *pointer, size_t bytes, enum cudaMemoryA
 }
 
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, int device, cudaStream_t stream) {
+    HD_API_TIMED;
     HdStream *found;
     HdAllocation allocation;
     HdCommand command = {.kind = HD_COMMAND_PREFETCH, .prefetch.range = {pointer, bytes}};

@@ -27,6 +27,7 @@ static cudaError_t allocate(void **pointer, size_t bytes, HdPool *pool, HdStream
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream) {
+    HD_API_TIMED;
     HdStream *found;
     HdPool *pool;
     HD_API_TRY(hd_api_stream(stream, &found));
@@ -35,6 +36,7 @@ cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream) {
 }
 
 cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+    HD_API_TIMED;
     HdStream *found;
     HdPool *source;
     HD_API_TRY(hd_api_stream(stream, &found));
@@ -43,6 +45,7 @@ cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t 
 }
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
+    HD_API_TIMED;
     HdStream *found;
     HD_API_TRY(hd_api_stream(stream, &found));
     if (!pointer) return cudaSuccess;

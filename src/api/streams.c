@@ -3,6 +3,7 @@
 #include "core/graph/capture.h"
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
+    HD_API_TIMED;
     HdContext *context;
     HdStream *created;
     HD_API_TRY(hd_api_context(&context));
@@ -14,9 +15,11 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
+    HD_API_TIMED;
     return cudaStreamCreateWithPriority(stream, flags, 0);
 }
 cudaError_t cudaStreamCreate(cudaStream_t *stream) {
+    HD_API_TIMED;
     return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
 }
 
@@ -105,7 +108,10 @@ static cudaError_t finish_stream(cudaStream_t handle, bool wait) {
     return hd_api_leave(hd_stream_finish(stream, wait));
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return finish_stream(stream, true); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    HD_API_TIMED;
+    return finish_stream(stream, true);
+}
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return finish_stream(stream, false); }
 
 /* An external event is no edge of the graph that is being captured, but a node. */
@@ -114,6 +120,7 @@ static cudaError_t capture_external(HdStream *stream, enum cudaGraphNodeType typ
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    HD_API_TIMED;
     HdStream *waiting;
     HdEvent *awaited;
     HD_API_TRY(hd_api_stream(stream, &waiting));
@@ -137,6 +144,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *userData) {
+    HD_API_TIMED;
     return submit_call((HdCall){.function = function, .stream = stream, .data = userData});
 }
 
@@ -161,6 +169,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    HD_API_TIMED;
     HdStream *recording;
     HdEvent *recorded;
     HD_API_TRY(hd_api_stream(stream, &recording));
@@ -171,6 +180,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    HD_API_TIMED;
     return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }
 
@@ -180,7 +190,10 @@ static cudaError_t finish_event(cudaEvent_t handle, bool wait) {
     return hd_api_leave(hd_event_finish(event, wait));
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return finish_event(event, true); }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    HD_API_TIMED;
+    return finish_event(event, true);
+}
 cudaError_t cudaEventQuery(cudaEvent_t event) { return finish_event(event, false); }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {

@@ -9,6 +9,11 @@
     X(run, "[FLAG...] FILE.cu... [-- ARGUMENT...]", "build a CUDA program, unless it is cached, and run it") \
     X(debug, "[--no-check] [-ex COMMAND]... {PROGRAM | [FLAG...] FILE.cu...} [-- ARGUMENT...]", \
       "debug a program and its kernels with gdb") \
+    X(profile, \
+      "[--json FILE] [--html FILE] [--trace FILE] [--gpu NAME] [--registers N] [--timeline-only]\n" \
+      "            [{--max | --min} [KERNEL:]METRIC=NUMBER]... {PROGRAM | [FLAG...] FILE.cu...} [-- ARGUMENT...]\n" \
+      "     or: heddle profile --diff [--max-growth PERCENT] OLD.json NEW.json", \
+      "show how the kernels would treat a GPU, line by line, and a timeline") \
     X(devices, "", "list the devices that programs see") \
     X(exec, "COMMAND [ARGUMENT...]", "run make, cmake or any command with Heddle as its CUDA toolkit")
 

@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/make_rule.h"
-#include "base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -84,21 +83,27 @@ static bool is_fresh(const Entry *entry) {
     return fresh;
 }
 
-static volatile sig_atomic_t compiler_id;
+static volatile sig_atomic_t child_id;
 
-static void pass_on(int signal_number) { kill(compiler_id, signal_number); }
+/* The terminal has sent its own signals to the child too. */
+static void pass_on(int signal_number, siginfo_t *info, void *context) {
+    (void)context;
+    if (info->si_code != SI_KERNEL) kill(child_id, signal_number);
+}
 
-/* A signal goes to the compiler, which cleans up; its status then tells of it. */
-static int compile(const char *const *argv) {
+bool hd_cli_start(const char *const *argv, HdProcess *out) {
+    int error = hd_process_start(argv, false, out);
+    if (error) hd_say("cannot run %s: %s", argv[0], strerror(error));
+    return !error;
+}
+
+int hd_cli_wait(HdProcess *process) {
     static const int passed[] = {SIGHUP, SIGINT, SIGTERM};
     struct sigaction old[HD_COUNT(passed)];
-    HdProcess process;
-    int error = hd_process_start(argv, false, &process);
-    if (error) return hd_say("cannot run %s: %s", argv[0], strerror(error)), 1;
-    compiler_id = process.id;
+    child_id = process->id;
     for (size_t i = 0; i < HD_COUNT(passed); i++)
-        sigaction(passed[i], &(struct sigaction){.sa_handler = pass_on}, &old[i]);
-    int status = hd_process_wait(&process, NULL);
+        sigaction(passed[i], &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO}, &old[i]);
+    int status = hd_process_wait(process, NULL);
     for (size_t i = 0; i < HD_COUNT(passed); i++) sigaction(passed[i], &old[i], NULL);
     return status < 0 ? 1 : status;
 }
@@ -115,7 +120,8 @@ static int build(const Entry *entry) {
     clock_gettime(CLOCK_REALTIME, &started);
     unlink(entry->seal);
     unlink(entry->program);
-    int status = compile(argv.items);
+    HdProcess compiler;
+    int status = hd_cli_start(argv.items, &compiler) ? hd_cli_wait(&compiler) : 1;
     HdHashName seal;
     if (!status && compute_seal(entry, &started, &seal))
         hd_file_write(entry->seal, (HdBytes){seal.digits, strlen(seal.digits)});
@@ -137,7 +143,7 @@ static const char *cached_folder(const Entry *entry) {
     return problem ? NULL : folder;
 }
 
-static const char *temporary_folder(HdArena *arena) {
+const char *hd_cli_temporary_folder(HdArena *arena) {
     const char *parent = hd_temporary_folder(),
                *folder = mkdtemp(hd_arena_format(arena, "%s/heddle-XXXXXX", parent));
     if (!folder) hd_say("cannot make a temporary folder in '%s': %s", parent, strerror(errno));
@@ -159,7 +165,7 @@ static const char *program_name(const Entry *entry) {
 int hd_cli_build_program(HdArena *arena, const char *root, HdStrings flags, HdCliProgram *out) {
     Entry entry = {.arena = arena, .root = root, .flags = flags};
     const char *cached = cached_folder(&entry);
-    entry.folder = cached ? cached : temporary_folder(arena);
+    entry.folder = cached ? cached : hd_cli_temporary_folder(arena);
     if (!entry.folder) return 1;
     entry.program = hd_arena_format(arena, "%s/%s", entry.folder, program_name(&entry));
     entry.rule = hd_arena_format(arena, "%s/.sources", entry.folder);

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "abi/probes.h"
 #include "core/memory.h"
 #include "core/stream.h"
 
@@ -43,6 +44,14 @@ typedef struct {
     void (*awaiting)(HdContext *context, HdStream *stream, HdMarker *marker);
     void (*reached)(HdContext *context, HdStream *stream, HdMarker *marker);
 
+    /* With these, the cpu device runs counting code. The first is told of each, and gives the `code` for the
+     * second, which a worker calls as HdHooks.probe. */
+    void *(*loaded)(const HdKernel *kernel, const HdProbeTable *table);
+    void (*probed)(void *code, uint32_t probe, uint32_t active, uint32_t votes, const uint32_t *addresses);
+
+    /* These two surround a call of the API that can take time, unless another such call makes it. */
+    void (*calling)(const char *name);
+    void (*called)(void);
     /* The program calls NVTX. `subject` is a range's number or a stream's handle, and `text` may be empty. */
     void (*annotated)(HdAnnotation what, uint64_t subject, const char *text);
 

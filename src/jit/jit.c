@@ -49,7 +49,8 @@ static void open_jit(void) {
 }
 
 static HdHash key_of(const HdJitRequest *request) {
-    uint32_t variant[] = {request->engine, request->block[0], request->block[1], request->block[2]};
+    uint32_t variant[] = {request->engine, request->counting, request->block[0], request->block[1],
+                          request->block[2]};
     HdHash key = hd_hash_more(jit.toolchain, &request->image->hash, sizeof request->image->hash);
     key = hd_hash_more(key, variant, sizeof variant);
     return hd_hash_more(key, request->kernel->name, strlen(request->kernel->name));
@@ -93,6 +94,7 @@ static int run_compiler(const HdJitRequest *request, const char *fibers, const c
         hd_text_format(&keep, "--keep=%s/%.*s", jit.keep, MAX_KEPT_NAME, request->kernel->name);
         *next++ = hd_text_string(&keep);
     }
+    if (request->counting) *next++ = "--count";
     *next++ = input, *next++ = request->kernel->name, *next++ = output;
 
     HdProcess process;
@@ -133,6 +135,7 @@ static bool compile(const HdJitRequest *request, HdText *code) {
 static bool load_library(const char *path, HdJitCode *out) {
     out->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     out->code = out->library ? dlsym(out->library, HD_KERNEL_CODE_SYMBOL) : NULL;
+    out->probes = out->code ? dlsym(out->library, HD_PROBE_TABLE_SYMBOL) : NULL;
     return out->code;
 }
 

@@ -3,6 +3,7 @@
 
 #include "abi/image.h"
 #include "abi/launch.h"
+#include "abi/probes.h"
 
 typedef enum {
     HD_JIT_SIMD,   /* from portable IR, for one block shape; on fibers if the SIMD compiler refuses */
@@ -15,10 +16,12 @@ typedef struct {
     const HdImageKernel *kernel;
     HdJitEngine engine;
     uint32_t block[3]; /* zeros unless the engine is HD_JIT_SIMD */
+    bool counting;
 } HdJitRequest;
 
 typedef struct {
     const HdKernelCode *code;
+    const HdProbeTable *probes; /* of counting code */
     void *library;
     int descriptor; /* of the file in memory that holds code which is not in the cache, or -1 */
 } HdJitCode;

@@ -1,6 +1,7 @@
 /* heddle-compiler cpu: one kernel of an image, as a shared object for a CPU engine. The runtime runs it. */
 #include "base/file.h"
 #include "compiler/commands.h"
+#include "compiler/count/count.h"
 #include "compiler/debug/debug.h"
 #include "compiler/emit/host.h"
 #include "compiler/emu/emu.h"
@@ -19,6 +20,7 @@ static const char usage[] =
     "  --fibers REASON  compile scalar code instead\n"
     "  --emu            compile scalar code from the source IR\n"
     "  --debug          with --emu: optimise nothing, and tell gdb of CUDA's variables\n"
+    "  --count          add the probes of the profiler\n"
     "  --isa NAME       the instruction set; native by default\n"
     "  --keep PREFIX    also write PREFIX.lowered.ll, PREFIX.ll and PREFIX.s\n";
 
@@ -27,6 +29,7 @@ typedef struct {
     const char *fibers, *isa, *keep;
     uint32_t block[3];
     bool emu, debug;
+    bool count;
 } Request;
 
 static bool parse_block(char *text, uint32_t block[3]) {
@@ -39,13 +42,10 @@ static bool parse_block(char *text, uint32_t block[3]) {
 
 static bool parse_request(int argc, char **argv, Request *out) {
     static const struct option options[] = {
-        {"block", required_argument, NULL, 'b'},
-        {"fibers", required_argument, NULL, 'f'},
-        {"emu", no_argument, NULL, 'e'},
-        {"isa", required_argument, NULL, 'i'},
-        {"keep", required_argument, NULL, 'k'},
-        {"debug", no_argument, NULL, 'd'},
-        {0},
+        {"count", no_argument, NULL, 'n'},        {"block", required_argument, NULL, 'b'},
+        {"fibers", required_argument, NULL, 'f'}, {"emu", no_argument, NULL, 'e'},
+        {"isa", required_argument, NULL, 'i'},    {"keep", required_argument, NULL, 'k'},
+        {"debug", no_argument, NULL, 'd'},        {0},
     };
     *out = (Request){.isa = "native"};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
@@ -53,6 +53,7 @@ static bool parse_request(int argc, char **argv, Request *out) {
         else if (option == 'e') out->emu = true;
         else if (option == 'd') out->debug = true;
         else if (option == 'i') out->isa = optarg;
+        else if (option == 'n') out->count = true;
         else if (option == 'k') out->keep = optarg;
         else if (option != 'b' || !parse_block(optarg, out->block)) return false;
     }
@@ -128,8 +129,10 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
     HdHost host;
     if (!hd_host_open(request->isa, optimize, &host)) return false;
 
-    LLVMValueRef kernel = hd_lower_for_cpu(arena, module, image, &row, host.machine);
+    LLVMValueRef kernel = hd_lower_isolate(arena, module, image, &row);
     if (!kernel) return false;
+    HdBytes probes = request->count ? hd_count_instrument(arena, kernel) : (HdBytes){0};
+    kernel = hd_lower_for_cpu(arena, kernel, image, &row, host.machine);
     module = LLVMGetGlobalParent(kernel);
     hd_host_mark_functions(&host, module);
     keep_ir(arena, request, module, ".lowered.ll");
@@ -138,6 +141,7 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
     if (request->debug) hd_debug_end(code.entry);
     hd_host_describe(&host, &code);
     module = LLVMGetGlobalParent(code.entry);
+    if (probes.data) hd_count_export(module, probes);
     keep_ir(arena, request, module, ".ll");
     if (request->keep)
         hd_host_write_code(&host, LLVMCloneModule(module), hd_arena_format(arena, "%s.s", request->keep),

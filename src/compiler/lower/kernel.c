@@ -88,8 +88,8 @@ static void retarget(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     HD_EACH_FUNCTION (function, module) remove_string_attributes(function);
 }
 
-LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMModuleRef module, const HdImage *image,
-                              const HdImageKernel *kernel, LLVMTargetMachineRef machine) {
+LLVMValueRef hd_lower_isolate(HdArena *arena, LLVMModuleRef module, const HdImage *image,
+                              const HdImageKernel *kernel) {
     LLVMValueRef function = LLVMGetNamedFunction(module, kernel->name);
     if (!function || LLVMIsDeclaration(function)) {
         hd_say("the image has no code for kernel %s", kernel->source_name);
@@ -101,8 +101,12 @@ LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMModuleRef module, const HdImag
     drop_gpu_branches(module);
     hd_lower_indirect_calls(arena, module, image);
     keep_reachable(function); /* before lifting, so that PTX elsewhere cannot refuse this kernel */
-    if (!lift_inline_ptx(function)) return NULL;
+    return lift_inline_ptx(function) ? function : NULL;
+}
 
+LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMValueRef function, const HdImage *image,
+                              const HdImageKernel *kernel, LLVMTargetMachineRef machine) {
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
     retarget(module, machine);
     hd_lower_addresses(arena, module, image);
     hd_lower_spaces(module, image);

@@ -4,11 +4,15 @@
 #include "abi/image.h"
 #include "compiler/llvm/ir.h"
 
-/* Reduces one of the image's two modules to what a kernel reaches, for the host that `machine` describes. The
- * kernel then has no parameters, and no code names a variable that can change, takes a function's address or
- * calls through a pointer. The module, which may have been read lazily, is used up. Returns the kernel, in a
+/* Reduces one of the image's two modules to the device IR that a kernel reaches, with no inline PTX and no
+ * call through a pointer. The module, which may have been read lazily, is used up. Returns the kernel, in a
  * new one, or NULL after saying why the CPU cannot run it. */
-LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMModuleRef module, const HdImage *image,
+LLVMValueRef hd_lower_isolate(HdArena *arena, LLVMModuleRef module, const HdImage *image,
+                              const HdImageKernel *kernel);
+
+/* Lowers an isolated kernel for the host that `machine` describes, and returns its replacement. That has no
+ * parameters, and no code names a variable that can change or takes a function's address. */
+LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMValueRef function, const HdImage *image,
                               const HdImageKernel *kernel, LLVMTargetMachineRef machine);
 
 /* Makes scalar, per-thread code of every function that `module` defines. Each keeps its name and gains a

@@ -107,6 +107,7 @@ static LLVMValueRef lower_intrinsic(Threads *threads, HdIntrinsic intrinsic, LLV
     case HD_INTRINSIC_BALLOT: return HOOK(ballot, NULL);
     case HD_INTRINSIC_MATCH: return HOOK(match, NULL);
     case HD_INTRINSIC_REDUCE: return HOOK(reduce, NULL);
+    case HD_INTRINSIC_PROBE: return HOOK(probe_lane, NULL);
     case HD_INTRINSIC_CONVERGE: return HOOK(converge, NULL);
     case HD_INTRINSIC_POLL: return HOOK(poll, NULL);
     default: assert(!"an earlier step removes this intrinsic"); return NULL;

@@ -134,6 +134,23 @@ static void emit_per_lane(HdGang *g, Warp warp) {
         warp.node->values[warp.first_part + i] = hd_gang_slice(g, results, results, i * g->width, g->width);
 }
 
+/* Where all addresses are 0, as at the end of a block, the hook gets none. */
+static void emit_probe(HdGang *g, Warp warp) {
+    LLVMTypeRef i32 = g->kernel->i32, pointer = g->kernel->pointer;
+    LLVMValueRef addresses = LLVMConstNull(pointer);
+    if (!hd_equals(hd_arg(warp.node, 2), 0)) {
+        addresses = LLVMBuildAlloca(g->at_entry, LLVMVectorType(i32, HD_WARP_SIZE), "");
+        LLVMBuildStore(g->builder, LLVMBuildFreeze(g->builder, across_warp(g, warp, 2), ""), addresses);
+    }
+    LLVMValueRef arguments[] = {hd_gang_lane(g, hd_arg(warp.node, 0), warp.first_part, hd_gang_i32(g, 0)),
+                                vote(g, warp, NULL), vote(g, warp, hd_arg(warp.node, 1)), addresses};
+    LLVMValueRef hooks = hd_gang_load_field(g->at_entry, pointer, g->block, offsetof(HdBlock, hooks));
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(g->context),
+                                        (LLVMTypeRef[]){i32, i32, i32, pointer}, HD_COUNT(arguments), false);
+    LLVMBuildCall2(g->builder, type, hd_gang_load_field(g->builder, pointer, hooks, offsetof(HdHooks, probe)),
+                   arguments, HD_COUNT(arguments), "");
+}
+
 static LLVMValueRef emit_for_part(HdGang *g, Warp warp, unsigned part) {
     HdNode *node = warp.node;
     if (node->op == HD_OP_ACTIVEMASK) return vote(g, warp, NULL);
@@ -147,6 +164,7 @@ void hd_emit_warp_operation(HdGang *g, HdNode *node) {
     for (unsigned first = 0; node->op != HD_OP_SYNCWARP && first < g->parts; first += part_count) {
         Warp warp = {node, first, part_count};
         if (node->op == HD_OP_SHUFFLE) emit_shuffle(g, warp);
+        else if (node->op == HD_OP_PROBE) emit_probe(g, warp);
         else if (node->op == HD_OP_MATCH || (node->op == HD_OP_REDUCE && !hd_is_linear(node)))
             emit_per_lane(g, warp);
         else

@@ -304,6 +304,8 @@ static HdNode *import_intrinsic(HdImporter *importer, LLVMValueRef call, HdIntri
     case HD_INTRINSIC_SYNCWARP: return HD_BUILD(at, HD_OP_SYNCWARP, NULL, args[0]);
     case HD_INTRINSIC_ACTIVEMASK: return hd_build_bare(at, HD_OP_ACTIVEMASK, i32);
     case HD_INTRINSIC_BALLOT: return build_voting(at, HD_OP_BALLOT, args[0], args[1]);
+    case HD_INTRINSIC_PROBE:
+        return HD_BUILD(at, HD_OP_PROBE, NULL, args[0], build_predicate(at, args[2]), args[3]);
     case HD_INTRINSIC_MATCH: return HD_BUILD(at, HD_OP_MATCH, i32, args[0], args[1]);
     case HD_INTRINSIC_REDUCE:
         return with_imm(HD_BUILD(at, HD_OP_REDUCE, i32, args[1], args[2]), choice(kernel, args[0]));

@@ -54,7 +54,7 @@ HdNode *hd_carry_step(HdNode *carry) {
 
 bool hd_has_effect(const HdNode *node) {
     return hd_class(node) == HD_WRITES || hd_class(node) == HD_WAITS || node->op == HD_OP_SYNCWARP ||
-           node->is_volatile;
+           node->op == HD_OP_PROBE || node->is_volatile;
 }
 
 bool hd_is_scattered(const HdNode *node) {

@@ -87,6 +87,7 @@ typedef enum {
     X(BALLOT,     "ballot",     WARP, 0) /* members, predicate */ \
     X(MATCH,      "match",      WARP, 0) /* members, value */ \
     X(REDUCE,     "reduce",     WARP, 0) /* members, value; imm: an HdAtomicOp */ \
+    X(PROBE,      "probe",      WARP, 0) /* probe, vote, address */ \
     X(BARRIER,    "barrier",    WAITS, 0) /* optionally, a predicate to count */ \
     X(GRID_SYNC,  "grid_sync",  WAITS, 0) \
     X(YIELD,      "yield",      WAITS, 0)

@@ -3,6 +3,7 @@
 #include "device/engine/engine.h"
 
 #include "base/diagnostic.h"
+#include "core/observer.h"
 #include "device/engine/grid.h"
 #include "device/engine/pool.h"
 
@@ -69,11 +70,14 @@ static Variant *add_variant(const Engine *engine, HdKernel *kernel, const uint32
     if (!variant) return NULL;
     HdJitRequest request = {.image = kernel->module->image, .kernel = &kernel->info, .engine = engine->kind};
     memcpy(request.block, block, sizeof request.block);
+    request.counting = hd_observer.loaded && request.engine <= HD_JIT_FIBERS;
     memcpy(variant->block, block, sizeof variant->block);
     if (hd_jit_load(&request, &variant->loaded) && engine->explain)
         hd_say("%s: %s", kernel->info.source_name, variant->loaded.code->explanation);
     variant->program.name = kernel->info.source_name;
     variant->program.code = variant->loaded.code;
+    variant->program.probed = hd_observer.probed;
+    if (variant->loaded.probes) variant->program.counts = hd_observer.loaded(kernel, variant->loaded.probes);
     variant->next = atomic_load(&kernel->state);
     atomic_store(&kernel->state, variant);
     return variant;

@@ -21,6 +21,9 @@ typedef struct {
     const char *name; /* for people */
     const HdKernelCode *code;
     _Atomic uint64_t block_nanoseconds; /* roughly the most that a block has lately taken; 0 at first */
+    /* The observer's, if the code has probes. */
+    void (*probed)(void *counts, uint32_t probe, uint32_t active, uint32_t votes, const uint32_t *addresses);
+    void *counts;
 } HdProgram;
 
 /* A launch. The caller sets the first group of members, and leaves the rest zero. */

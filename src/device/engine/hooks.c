@@ -82,6 +82,11 @@ static void assert_fail(HdThread *thread, const char *condition, const char *fil
     hd_worker_leave();
 }
 
+static void probe(uint32_t number, uint32_t active, uint32_t votes, const uint32_t *addresses) {
+    const HdProgram *program = hd_running_worker->grid->program;
+    program->probed(program->counts, number, active, votes, addresses);
+}
+
 const HdHooks hd_hooks = {
     .print = print,
     .allocate = allocate,
@@ -91,6 +96,7 @@ const HdHooks hd_hooks = {
     .assert_fail = assert_fail,
     .launch = launch,
     .launch_error = launch_error,
+    .probe = probe,
     .barrier = hd_warp_barrier,
     .grid_sync = hd_warp_grid_sync,
     .yield = hd_warp_yield,
@@ -99,6 +105,7 @@ const HdHooks hd_hooks = {
     .ballot = hd_warp_ballot,
     .match = hd_warp_match,
     .reduce = hd_warp_reduce,
+    .probe_lane = hd_warp_probe,
     .converge = hd_warp_converge,
     .poll = hd_warp_poll,
 };

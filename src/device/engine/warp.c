@@ -259,6 +259,19 @@ uint32_t hd_warp_match(HdThread *thread, uint32_t mask, uint64_t value) {
     return same;
 }
 
+/* The lowest lane reports for all. */
+void hd_warp_probe(HdThread *thread, uint32_t probe, uint32_t mask, uint32_t vote, uint32_t address) {
+    HdFiber *fiber = (HdFiber *)thread;
+    uint32_t active = meet(fiber, mask, (uint64_t)address << 1 | (vote != 0)), votes = 0;
+    if (fiber->lane != (uint32_t)__builtin_ctz(active)) return;
+    uint32_t addresses[HD_WARP_SIZE] = {0};
+    HD_EACH_BIT (lane, active) {
+        votes |= (uint32_t)(fiber->warp->met[lane] & 1) << lane;
+        addresses[lane] = (uint32_t)(fiber->warp->met[lane] >> 1);
+    }
+    thread->block->hooks->probe(probe, active, votes, addresses);
+}
+
 static uint32_t combine(HdAtomicOp operation, uint32_t a, uint32_t b) {
     switch (operation) {
     case HD_ATOMIC_AND: return a & b;

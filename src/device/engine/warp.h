@@ -18,6 +18,7 @@ void hd_warp_named_barrier(HdThread *thread, uint32_t id, uint32_t threads, int 
 void hd_warp_grid_sync(HdThread *thread);
 void hd_warp_yield(HdThread *thread);
 void hd_warp_poll(HdThread *thread, uint32_t turn);
+void hd_warp_probe(HdThread *thread, uint32_t probe, uint32_t mask, uint32_t vote, uint32_t address);
 uint32_t hd_warp_converge(HdThread *thread, uint32_t site);
 uint32_t hd_warp_shuffle(HdThread *thread, int mode, uint32_t mask, uint32_t value, uint32_t lane,
                          uint32_t clamp);

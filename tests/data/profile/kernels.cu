@@ -14,11 +14,19 @@ extern "C" {
 // Global memory
 
 __global__ void shifted_bytes(const char *in, char *out) { out[global_index()] = in[global_index() + 5]; }
-__global__ void strided_doubles(const double *in, double *out) { out[global_index()] = in[3 * global_index()]; }
+__global__ void strided_doubles(const double *in, double *out) {
+    out[global_index()] = in[3 * global_index()];
+}
 __global__ void reversed(const float *in, float *out) { out[COUNT - global_index()] = in[global_index()]; }
-__global__ void gather(const int *index, const float *in, float *out) { out[global_index()] = in[index[global_index()]]; }
-__global__ void scatter(const int *index, const float *in, float *out) { out[index[global_index()]] = in[global_index()]; }
-__global__ void wide_gather(const int *index, const float4 *in, float4 *out) { out[global_index()] = in[index[global_index()] % 64]; }
+__global__ void gather(const int *index, const float *in, float *out) {
+    out[global_index()] = in[index[global_index()]];
+}
+__global__ void scatter(const int *index, const float *in, float *out) {
+    out[index[global_index()]] = in[global_index()];
+}
+__global__ void wide_gather(const int *index, const float4 *in, float4 *out) {
+    out[global_index()] = in[index[global_index()] % 64];
+}
 
 __global__ void array_of_structures(Particle *particles) {
     Particle &own = particles[global_index()];
@@ -43,7 +51,8 @@ __global__ void grid_stride(const float *in, float *out, int n) {
 
 __global__ void five_points(const float *__restrict__ in, float *__restrict__ out) {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, i = y * N + x;
-    if (x > 0 && y > 0 && x < N - 1 && y < N - 1) out[i] = in[i - N] + in[i - 1] + in[i] + in[i + 1] + in[i + N];
+    if (x > 0 && y > 0 && x < N - 1 && y < N - 1)
+        out[i] = in[i - N] + in[i - 1] + in[i] + in[i + 1] + in[i + N];
 }
 
 __global__ void ragged_lists(const int *index, const float *in, float *out) {
@@ -97,7 +106,8 @@ __global__ void tree_scan(const int *in, int *out) {
     sums[2 * threadIdx.x + 1] = in[2 * global_index() + 1];
     for (unsigned active = blockDim.x, step = 1; active; active /= 2, step *= 2) {
         __syncthreads();
-        if (threadIdx.x < active) sums[step * (2 * threadIdx.x + 2) - 1] += sums[step * (2 * threadIdx.x + 1) - 1];
+        if (threadIdx.x < active)
+            sums[step * (2 * threadIdx.x + 2) - 1] += sums[step * (2 * threadIdx.x + 1) - 1];
     }
     __syncthreads();
     out[global_index()] = sums[threadIdx.x];
@@ -105,7 +115,8 @@ __global__ void tree_scan(const int *in, int *out) {
 
 __global__ void bitonic_sort(const int *in, int *out) {
     __shared__ int keys[2 * N];
-    for (int half = 0; half < 2; half++) keys[half * N + threadIdx.x] = in[(2 * blockIdx.x + half) * N + threadIdx.x];
+    for (int half = 0; half < 2; half++)
+        keys[half * N + threadIdx.x] = in[(2 * blockIdx.x + half) * N + threadIdx.x];
     for (unsigned size = 2; size <= 2 * N; size *= 2) {
         for (unsigned step = size / 2; step; step /= 2) {
             __syncthreads();
@@ -160,7 +171,8 @@ __global__ void histogram(const int *index, int *out) {
 }
 }
 
-// Each thread writes one place and reads another's, `Stride` elements apart; `Share` threads read the same one.
+// Each thread writes one place and reads another's, `Stride` elements apart; `Share` threads read the same
+// one.
 template <class T, int Stride, int Share> __device__ void exchange(const T *in, T *out) {
     __shared__ T cells[N * Stride];
     cells[threadIdx.x * Stride] = in[global_index()];

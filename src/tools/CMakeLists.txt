@@ -1,0 +1,2 @@
+heddle_library(hd_tools hd_device hd_core)
+target_compile_definitions(hd_tools PRIVATE HD_LLVM_BIN="${HEDDLE_LLVM_BIN}")
