@@ -18,6 +18,10 @@ foreach(name IN ITEMS libheddle.so libheddle.so.1 libnvToolsExt.so libcuda.so st
   toolkit_link(lib64/${name} lib/libheddle.so)
 endforeach()
 
+foreach(name IN ITEMS redirect.mk redirect.sh)
+  configure_file("${PROJECT_SOURCE_DIR}/src/cli/${name}" "${toolkit}/share/${name}" COPYONLY)
+endforeach()
+
 # The runtime is a linker script. It also offers clang's OpenMP runtime, which host code in .cu files uses,
 # to links that know nothing of clang.
 find_file(HEDDLE_OPENMP NAMES libomp.so.5 libomp.so PATHS "${HEDDLE_LLVM_BIN}/../lib" NO_DEFAULT_PATH)
@@ -35,17 +39,11 @@ endforeach()
 # Where NVIDIA's headers lie among the system's, one that Heddle lacks would be taken from there. heddle-cc then
 # searches this folder just before the system's, and each name in it refuses to compile.
 set(fenced
-    common_functions cooperative_groups/memcpy_async cooperative_groups/reduce cooperative_groups/scan
-    crt/common_functions crt/device_functions crt/host_config crt/host_defines crt/math_functions crt/mma
-    cuComplex cublas cublasLt cublasXt cublas_api cublas_v2 cudaEGL cudaGL cudaProfiler cudaTypedefs cudaVDPAU
-    cuda_awbarrier cuda_awbarrier_primitives cuda_bf16 cuda_device_runtime_api cuda_egl_interop cuda_fp16 cuda_fp4
-    cuda_fp6 cuda_fp8 cuda_gl_interop cuda_occupancy cuda_pipeline cuda_pipeline_primitives cuda_stdint
+    crt/mma cublas cublasLt cublasXt cublas_api cublas_v2 cudaEGL cudaGL cudaProfiler cudaTypedefs cudaVDPAU
+    cuda_awbarrier cuda_awbarrier_primitives cuda_egl_interop cuda_fp4 cuda_fp6 cuda_occupancy cuda_stdint
     cuda_vdpau_interop cudnn cufft cufftXt cufftw cufile cupti curand curand_kernel curand_mtgp32_host cusolverDn
-    cusolverMg cusolverRf cusolverSp cusolver_common cusparse cusparse_v2 device_double_functions device_types
-    host_config library_types math_constants mma nccl npp nppi npps nvJitLink nvblas nvjpeg nvml nvrtc
-    nvvm sm_20_atomic_functions sm_20_intrinsics
-    sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics
-    sm_60_atomic_functions sm_61_intrinsics surface_indirect_functions texture_indirect_functions)
+    cusolverMg cusolverRf cusolverSp cusolver_common cusparse cusparse_v2 nccl npp nppi npps nvJitLink nvblas nvjpeg
+    nvml nvrtc nvvm)
 list(TRANSFORM fenced APPEND .h)
 foreach(name IN LISTS fenced ITEMS cuda_fp16.hpp cuda_bf16.hpp nvtx3/nvtx3.hpp nv/target)
   file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/lib/heddle/fence/${name}"

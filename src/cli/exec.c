@@ -17,7 +17,7 @@ static const struct {
     {"CUDAToolkit_ROOT", "", NULL},  {"CUDACXX", "/bin/nvcc", NULL},
     {"PATH", "/bin", ":"},           {"CPATH", "/include", ":"},
     {"LIBRARY_PATH", "/lib64", ":"}, {"LD_LIBRARY_PATH", "/lib64", ":"},
-    {"LD_RUN_PATH", "/lib64", ":"},
+    {"LD_RUN_PATH", "/lib64", ":"}, {"MAKEFILES", "/share/redirect.mk", " "},
 };
 
 static void prepend(HdArena *arena, const char *name, const char *value, const char *separator) {
