@@ -16,5 +16,32 @@ foreach(name IN LISTS names)
 endforeach()
 stage("${PROJECT_SOURCE_DIR}/src/abi/intrinsics.h" heddle/intrinsics.h)
 
+# Other names by which programs include a header.
+function(aliases header)
+  foreach(name IN LISTS ARGN)
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/aliases/${name}.h")
+    cmake_path(GET name PARENT_PATH folder)
+    file(RELATIVE_PATH relative "/${folder}" "/${header}.h")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "#include \"${relative}\"\n")
+    stage("${source}" "${name}.h")
+  endforeach()
+  set(staged ${staged} PARENT_SCOPE)
+endfunction()
+
+aliases(cuda_pipeline_primitives cuda_pipeline)
+aliases(cuda_runtime_api cuda_device_runtime_api)
+aliases(device_functions common_functions crt/common_functions crt/device_functions device_double_functions
+        sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics
+        sm_35_atomic_functions sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics
+        surface_indirect_functions texture_indirect_functions)
+aliases(heddle/group_collectives cooperative_groups/reduce cooperative_groups/scan)
+aliases(host_defines crt/host_config crt/host_defines device_types host_config)
+aliases(math_functions crt/math_functions)
+aliases(nvtx3/nvToolsExt nvToolsExt)
+aliases(nvtx3/nvToolsExtCuda nvToolsExtCuda)
+aliases(nvtx3/nvToolsExtCudaRt nvToolsExtCudaRt)
+aliases(surface_types cuda_surface_types)
+aliases(texture_types cuda_texture_types)
+
 add_custom_target(headers ALL DEPENDS ${staged})
 set(HEDDLE_STAGED_HEADERS ${staged} PARENT_SCOPE)

@@ -35,22 +35,23 @@ template <class... Parameters, void (*kernel)(Parameters...)> struct Child<void 
  * among overloads and instances; failing that, the name must stand for one kernel. */
 template <class... Arguments> struct ChildTaking {
     template <void (*kernel)(Arguments...)>
-    static __heddle_device Child<void (*)(Arguments...), kernel> named(int, HdChildLaunch launch) {
-        return {launch};
-    }
+    static __device__ Child<void (*)(Arguments...), kernel> named(int);
 #if __cplusplus >= 201703L
-    template <auto kernel>
-    static __heddle_device Child<decltype(kernel), kernel> named(long, HdChildLaunch launch) {
-        return {launch};
-    }
+    template <auto kernel> static __device__ Child<decltype(kernel), kernel> named(long);
 #endif
 };
 
 template <class... Arguments> __device__ ChildTaking<Arguments...> child_taking(Arguments...);
 
+/* Clang leaves kernels out of an overload set in a device function, but not in a class within one. */
 #define __heddle_launch_child(kernel, configuration, arguments) \
-    decltype(::__heddle::child_taking arguments)::template named<kernel>( \
-        0, ::__heddle::child_launch configuration) arguments
+    ({ \
+        typedef decltype(::__heddle::child_taking arguments) __heddle_Taking; \
+        struct __heddle_Choice { \
+            typedef decltype(__heddle_Taking::template named<kernel>(0)) Child; \
+        }; \
+        typename __heddle_Choice::Child{::__heddle::child_launch configuration} arguments; \
+    })
 
 /* Templates, so that only a program which uses them has these kernels. */
 template <class Byte> __global__ void copy_bytes(Byte *to, const Byte *from, size_t bytes) {

@@ -35,6 +35,30 @@ void fill(Element *array, size_t bytes, std::initializer_list<typename Same<Elem
         array[i] = i < values.size() ? values.begin()[i] : Element();
 }
 
+/* Arithmetic on void *: `p + n` is written `p + InBytes() + n`, and `p += n` is written `p += InBytes() = n`.
+ */
+struct InBytes {
+    ptrdiff_t count;
+    __host__ __device__ InBytes operator=(ptrdiff_t bytes) const { return {bytes}; }
+};
+template <class Void> struct BytePointer {
+    char *address;
+    __host__ __device__ Void *operator+(ptrdiff_t bytes) const { return address + bytes; }
+    __host__ __device__ Void *operator-(ptrdiff_t bytes) const { return address - bytes; }
+    __host__ __device__ ptrdiff_t operator-(const volatile void *other) const {
+        return address - (char *)other;
+    }
+};
+template <class Void> __host__ __device__ BytePointer<Void> operator+(Void *pointer, InBytes) {
+    return {(char *)pointer};
+}
+template <class Void> __host__ __device__ Void *&operator+=(Void *&pointer, InBytes step) {
+    return pointer = (char *)pointer + step.count;
+}
+template <class Void> __host__ __device__ Void *&operator-=(Void *&pointer, InBytes step) {
+    return pointer = (char *)pointer - step.count;
+}
+
 } // namespace __heddle
 
 #ifdef __CUDA_ARCH__

@@ -23,6 +23,10 @@ __HEDDLE_SPACE(Constant, constant, HD_SPACE_CONSTANT)
 __HEDDLE_SPACE(Local, local, HD_SPACE_LOCAL)
 #undef __HEDDLE_SPACE
 
+/* Every block is a cluster of its own. */
+__heddle_device unsigned __isCtaShared(const void *__address) { return __isShared(__address); }
+__heddle_device unsigned __isClusterShared(const void *__address) { return __isShared(__address); }
+
 template <class __T> __heddle_device bool __heddle_takes_hint() {
     return sizeof(__T) == alignof(__T) && sizeof(__T) <= sizeof(uint4) && __heddle_on_gpu();
 }

@@ -146,6 +146,8 @@ static void add_cuda_flags(HdBuild *build, HdStrings *argv, const HdUnit *unit, 
         /* Any file will do for the image, which is put in later. */
         HD_ADD(build, argv, "--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
                "/dev/null");
+        /* Host code is tested under GCC, which lets most overflowing checksums and hashes wrap. */
+        HD_ADD(build, argv, "-fwrapv");
         hd_add_host_code_flags(build, argv);
     }
     HD_EACH (kind, &build->options.warning_errors)

@@ -16,10 +16,10 @@ static const char *const flags[] = {
     "-Wno-dynamic-exception-spec", "-Wno-enum-constexpr-conversion", "-Wno-invalid-constexpr",
     "-Wno-missing-template-arg-list-after-template-kw", "-Xclang", "-fcuda-allow-variadic-functions",
     /* A function may run off its end, as long as no one uses the result. */
-    "-fno-strict-return",
+    "-fno-strict-return", "-Wno-error=return-mismatch",
     /* Warnings about what is everyday CUDA. */
     "-Wno-unknown-pragmas", "-Wno-vla-cxx-extension", "-Wno-cuda-compat", "-Wno-duplicate-decl-specifier",
-    "-Wno-shift-op-parentheses",
+    "-Wno-shift-op-parentheses", "-Wno-delayed-template-parsing-in-cxx20",
     /* Every place to repair, in one run. */
     "-W" SIDE_OVERLOAD_WARNING, "-Wno-error=" SIDE_OVERLOAD_WARNING, "-ferror-limit=0",
     "-fmacro-backtrace-limit=0", "-fno-color-diagnostics", "-fmessage-length=0"};
@@ -42,12 +42,20 @@ static const struct {
     {"reference to __global__ function", hd_repair_device_launch},
     {"no matching function for call to", hd_repair_device_launch},
     {"no matching function for call to 'cuda", hd_repair_device_runtime_call},
+    {"no matching ", hd_repair_sideless_use},
+    {" 'warpSize'", hd_repair_own_warp_size},
+    {"cannot jump from ", hd_repair_bypassed_initializer},
     {"initialization is not supported for __shared__ variables", hd_repair_shared_object},
     {"cannot be 'extern'", hd_repair_extern_shared},
     {"not allowed on non-static local variables", hd_repair_device_shared},
+    {"an attribute list cannot appear here", hd_repair_late_alignas},
     {"variable-sized object may not be initialized", hd_repair_variable_array},
+    {" to void", hd_repair_void_arithmetic},
+    {"ordered comparison between pointer and zero", hd_repair_pointer_order},
+    {"cast from pointer to smaller type", hd_repair_pointer_truncation},
     {"invalid % escape in inline assembly string", hd_repair_asm_percent},
     {"invalid operand number in inline asm string", hd_repair_asm_percent},
+    {"expected ')'", hd_repair_asm_comma},
     {"loop to follow '#pragma ", hd_repair_stray_unroll},
     {"use 'template' keyword to treat", hd_repair_missing_template},
     {"missing 'template' keyword prior to", hd_repair_missing_template},
@@ -55,8 +63,12 @@ static const struct {
     {"reference to overloaded function could not be resolved", hd_repair_template_as_comparison},
     {"reference to non-static member function must be called", hd_repair_template_as_comparison},
     {"missing 'typename' prior to", hd_repair_missing_typename},
+    {"no member named '", hd_repair_unused_template},
+    {"within const member function", hd_repair_unused_template},
+    {"neither visible in the template definition", hd_repair_unused_template},
     {"no template named '", hd_repair_removed_template},
     {"a type specifier is required for all declarations", hd_repair_implicit_int},
+    {"expected expression", hd_repair_braced_dimensions},
     {"expected ", hd_repair_launch_brackets},
     {"", hd_repair_unroll_pragma},
 };
@@ -64,6 +76,7 @@ static const struct {
 void hd_dialect_add_flags(const HdDialect *dialect, bool device, HdStrings *argv) {
     HdArena *arena = dialect->arena;
     for (size_t i = 0; i < HD_COUNT(flags); i++) HD_PUSH(arena, argv, flags[i]);
+    if (dialect->late_templates) HD_PUSH(arena, argv, "-fdelayed-template-parsing");
     HdStrings internal = {0};
     if (device && dialect->host_code_on_device) HD_PUSH(arena, &internal, "--hipstdpar");
     HD_EACH (file, &dialect->files) {
@@ -144,12 +157,13 @@ static bool write_copy(HdDialect *dialect, HdDialectFile *file, size_t number) {
 
 bool hd_dialect_repair(HdDialect *dialect, const HdMessages *messages) {
     if (dialect->rounds == MOST_ROUNDS) return false;
-    bool host_code_was_on_device = dialect->host_code_on_device;
+    const HdDialect before = *dialect;
     HD_EACH (message, messages)
         if (message->severity == HD_MESSAGE_ERROR || hd_dialect_asked_for(message))
             repair_message(dialect, message);
 
-    bool repaired = dialect->host_code_on_device != host_code_was_on_device;
+    bool repaired = dialect->host_code_on_device != before.host_code_on_device ||
+                    dialect->late_templates != before.late_templates;
     for (size_t i = 0; i < dialect->files.count; i++) {
         if (!dialect->files.items[i]->source.edits.count) continue;
         if (!write_copy(dialect, dialect->files.items[i], i)) return false;

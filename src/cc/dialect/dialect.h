@@ -21,6 +21,7 @@ typedef struct {
 
     HD_VECTOR(HdDialectFile *) files;
     bool host_code_on_device;     /* functions that name no side are compiled for the device too */
+    bool late_templates;          /* templates are parsed only when they are used */
     HD_VECTOR(HdRemark) warnings; /* about repairs that the user should know of */
     unsigned rounds;
 } HdDialect;

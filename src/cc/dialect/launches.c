@@ -16,7 +16,7 @@ static void replace_triple(HdToken first, const char *text) {
 }
 
 /* KERNEL<<<CONFIGURATION>>>(ARGUMENTS), from a word of the kernel's name */
-static bool repair_launch(HdToken name) {
+static bool repair_launch(HdToken name, const char *cast) {
     while (hd_token_is(hd_token_step(name, 1), "::")) name.index += 2;
     HdToken open = hd_token_step(name, 1);
     if (!is_triple(open, "<") && hd_token_is(open, "<")) open = hd_token_step(hd_token_partner(open), 1);
@@ -26,29 +26,54 @@ static bool repair_launch(HdToken name) {
     while (hd_token_is(close, ">") && !(is_triple(close, ">") && hd_token_is(hd_token_step(close, 3), "(")));
     HdToken end = hd_token_partner(hd_token_step(close, 3));
     if (!hd_token_is(close, ">") || !hd_token_exists(end)) return false;
-    hd_token_insert_before(hd_start_of_name(name), " __heddle_launch_child((&");
+    hd_token_insert_before(hd_start_of_name(name),
+                           hd_arena_format(name.source->arena, " __heddle_launch_child((%s&", cast));
     replace_triple(open, "), (");
     replace_triple(close, "), ");
     hd_token_replace(end, "))");
     return true;
 }
 
-static bool has_note(const HdFault *fault, const char *text) {
-    HD_EACH (note, &fault->message->notes)
-        if (strstr(note->text, text)) return true;
-    return false;
+/* kernel<<<{1, 2}, {3, 4}>>> */
+bool hd_repair_braced_dimensions(const HdFault *fault) {
+    HdToken open = hd_token_seek(hd_token_step(fault->at, -1), -1, "< ;");
+    if (!hd_token_is(fault->at, "{") || !is_triple(hd_token_step(open, -2), "<")) return false;
+    HdToken block = hd_token_step(hd_token_seek(hd_token_step(open, 1), 1, ", ;"), 1);
+    hd_token_insert_before(fault->at, " dim3");
+    if (hd_token_is(block, "{")) hd_token_insert_before(block, " dim3");
+    return true;
+}
+
+static size_t count_notes(const HdFault *fault, const char *text) {
+    size_t count = 0;
+    HD_EACH (note, &fault->message->notes) count += strstr(note->text, text) != NULL;
+    return count;
+}
+
+#define CALLS_KERNEL "call to __global__ function from"
+
+/* Where only one of several kernels has the right number of parameters, a cast that chooses it. */
+static const char *choosing_cast(const HdFault *fault) {
+    HdToken kernel;
+    if (count_notes(fault, "candidate") == 1 || count_notes(fault, CALLS_KERNEL) != 1 ||
+        !hd_fault_note(fault, "function not viable: " CALLS_KERNEL, &kernel))
+        return "";
+    HdToken open = hd_token_step(kernel, 1), close = hd_token_partner(open);
+    bool is_template = hd_token_is(hd_token_seek(kernel, -1, "template ; { }"), "template");
+    bool has_default = hd_token_is(hd_token_seek(hd_token_step(open, 1), 1, "= )"), "=");
+    if (is_template || has_default || !hd_token_is(open, "(") || !hd_token_exists(close)) return "";
+    return hd_arena_format(fault->dialect->arena, "(void (*)%s)", hd_tokens_text(open, close));
 }
 
 /* A __host__ __device__ function is left alone: the host, too, would get the repair. */
 bool hd_repair_device_launch(const HdFault *fault) {
     const char *text = fault->message->main.text;
-    bool refused = hd_starts_with(text, "reference to __global__") ||
-                   has_note(fault, "call to __global__ function from");
-    return refused && !strstr(text, "__host__") && repair_launch(fault->at);
+    bool refused = hd_starts_with(text, "reference to __global__") || count_notes(fault, CALLS_KERNEL);
+    return refused && !strstr(text, "__host__") && repair_launch(fault->at, choosing_cast(fault));
 }
 
 bool hd_repair_device_runtime_call(const HdFault *fault) {
-    if (!has_note(fault, "call to __host__ function from") ||
+    if (!count_notes(fault, "call to __host__ function from") ||
         !hd_starts_with(hd_token_text(fault->at), "cuda") ||
         hd_token_is(hd_token_step(fault->at, -1), ":: . ->"))
         return false;

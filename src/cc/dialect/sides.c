@@ -120,6 +120,25 @@ bool hd_repair_specialization(const HdFault *fault) {
     return true;
 }
 
+static bool is_unevaluated(HdToken token) {
+    for (; !hd_token_is(token = hd_token_seek(token, -1, "( ; { }"), "; { }") && hd_token_exists(token);
+         token.index--)
+        if (hd_token_is(hd_token_step(token, -1), "decltype sizeof noexcept")) return true;
+    return false;
+}
+
+/* Host code may ask for the type of a device function's result. A constexpr or defaulted function has no
+ * side, whatever it says. */
+bool hd_repair_sideless_use(const HdFault *fault) {
+    HdToken callee;
+    if (!hd_fault_note(fault, "call to __device__ function from __host__ function", &callee)) return false;
+    bool is_constexpr = hd_token_is(hd_token_seek(callee, -1, "constexpr ; { }"), "constexpr");
+    bool is_defaulted = hd_token_is(hd_token_step(hd_token_seek(callee, 1, "; {"), -1), "default");
+    if (!is_constexpr && !is_defaulted && !is_unevaluated(hd_token_step(fault->at, -1))) return false;
+    add_sides(callee, HOST);
+    return true;
+}
+
 /* NAME [<...>] (...) becomes a trap of the same type, on the side that has no such function. */
 static bool trap_call(const HdFault *fault, bool needs_host) {
     HdToken name = fault->at, open = hd_token_step(name, 1);

@@ -106,6 +106,16 @@ const char *hd_token_text(HdToken token) {
     return hd_arena_string(token.source->arena, token.source->text + span.offset, span.length);
 }
 
+const char *hd_tokens_text(HdToken first, HdToken last) {
+    const char *text = hd_token_text(first);
+    for (HdToken token = first; token.index++ < last.index;) {
+        HdSpan before = hd_token_span(hd_token_step(token, -1));
+        bool touches = before.offset + before.length == hd_token_span(token).offset;
+        text = hd_arena_format(first.source->arena, "%s%s%s", text, touches ? "" : " ", hd_token_text(token));
+    }
+    return text;
+}
+
 bool hd_token_is_word(HdToken token) {
     char first = token.source->text[hd_token_span(token).offset];
     return hd_token_exists(token) && is_word_character(first) && !isdigit((unsigned char)first);

@@ -41,6 +41,8 @@ static inline HdToken hd_token_step(HdToken token, ptrdiff_t steps) {
 }
 HdSpan hd_token_span(HdToken token);
 const char *hd_token_text(HdToken token);
+/* The tokens from one to another, on one line. */
+const char *hd_tokens_text(HdToken first, HdToken last);
 bool hd_token_exists(HdToken token);
 bool hd_token_is_word(HdToken token);
 /* Whether it is one of the blank-separated choices. */

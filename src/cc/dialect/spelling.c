@@ -29,6 +29,14 @@ bool hd_repair_asm_percent(const HdFault *fault) {
     return true;
 }
 
+/* asm("..." :: "r"(a) "l"(b)) */
+bool hd_repair_asm_comma(const HdFault *fault) {
+    HdToken close = hd_token_step(fault->at, -1);
+    return is_string(fault->at) && hd_token_is(hd_token_step(fault->at, 1), "(") && hd_token_is(close, ")") &&
+           is_string(hd_token_step(hd_token_partner(close), -1)) &&
+           (hd_token_insert_before(fault->at, ", "), true);
+}
+
 static bool is_unroll_pragma(HdToken hash) {
     return hd_token_is(hash, "#") && hd_token_is(hd_token_step(hash, 1), "pragma") &&
            hd_token_is(hd_token_step(hash, 2), "unroll nounroll");
@@ -109,6 +117,16 @@ bool hd_repair_template_as_comparison(const HdFault *fault) {
             if (hd_repair_missing_template(&(HdFault){.at = token})) return true;
     }
     return false;
+}
+
+/* nvcc looks at little of a template that is never used, and old ones look names up only at its use. */
+bool hd_repair_unused_template(const HdFault *fault) {
+    const char *text = fault->message->main.text;
+    HdToken unused;
+    if (hd_starts_with(text, "no member") &&
+        (!strstr(text, ">'") || hd_fault_note(fault, "in instantiation", &unused)))
+        return false;
+    return fault->dialect->late_templates = true;
 }
 
 /* The references of <heddle/texture_references.h>, whose names are free for a program's own use. */

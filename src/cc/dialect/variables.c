@@ -59,6 +59,37 @@ bool hd_repair_device_shared(const HdFault *fault) {
            remove_specifier(hd_token_step(last, -1), "__device__");
 }
 
+/* `__shared__ alignas(16) float a[4]`. C's spelling may stand anywhere among the specifiers. */
+bool hd_repair_late_alignas(const HdFault *fault) {
+    return hd_token_is(fault->at, "alignas") && (hd_token_replace(fault->at, "_Alignas"), true);
+}
+
+/* `case 0: int x = f(); ... case 1:`. A jump may pass a declaration and an assignment: `int x; x = f();`. */
+bool hd_repair_bypassed_initializer(const HdFault *fault) {
+    HdToken name;
+    if (!hd_fault_note(fault, "jump bypasses variable initialization", &name)) return false;
+    HdToken before = hd_token_step(name, -1), equals = hd_token_step(name, 1);
+    HdToken start = hd_token_step(hd_token_seek(name, -1, BOUNDARY " :"), 1);
+    HdToken end = hd_token_seek(equals, 1, ", ;");
+    bool is_pointer = hd_token_is(hd_token_seek(start, 1, "* ="), "*");
+    if (!hd_token_is(equals, "=") || hd_token_is(before, "&") || hd_token_is(start, "auto") ||
+        (is_pointer && hd_token_is(end, ",")))
+        return false;
+    HdArena *arena = fault->dialect->arena;
+    if (hd_token_is(before, "const")) hd_token_replace(before, "");
+    else if (hd_token_is(start, "const") && !is_pointer) hd_token_replace(start, "");
+    hd_token_insert_before(equals, hd_arena_format(arena, "; %s ", hd_token_text(name)));
+    if (hd_token_is(end, ","))
+        hd_token_replace(end, hd_arena_format(arena, "; decltype(%s) ", hd_token_text(name)));
+    return true;
+}
+
+/* `const int warpSize = 32;` says nothing new, so it can go under another name. */
+bool hd_repair_own_warp_size(const HdFault *fault) {
+    return hd_token_is(fault->at, "warpSize") && hd_token_is(hd_token_step(fault->at, 2), "32") &&
+           (hd_token_insert_before(fault->at, "__attribute__((unused)) __heddle_own_"), true);
+}
+
 static bool holds_only_zeros(HdToken open, HdToken close) {
     while (++open.index < close.index)
         if (!hd_token_is(open, "{ } , 0 0. 0.0 0.f 0.0f 0u 0U 0l 0L false NULL nullptr '\\0'")) return false;

@@ -62,6 +62,8 @@ static LLVMValueRef define_conversion(LLVMBuilderRef builder, LLVMValueRef conve
     LLVMValueRef number = LLVMGetOperand(conversion, 0);
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(number));
     unsigned width = HD_MAX(32, LLVMGetIntTypeWidth(LLVMTypeOf(conversion)));
+    if (width > 64)
+        return NULL; /* no instruction on a GPU either, and LLVM cannot expand the saturating form */
     LLVMTypeRef types[] = {LLVMIntTypeInContext(context, width), LLVMTypeOf(number)};
     const char *name = hd_llvm_is(conversion, LLVMFPToSI) ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
     LLVMValueRef result = hd_llvm_call_builtin(builder, name, types, HD_COUNT(types), &number);

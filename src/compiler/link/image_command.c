@@ -218,6 +218,7 @@ static void configure_llvm(void) {
         "heddle-compiler",
         "-inline-threshold=2000", /* with NVPTX's own factor, callees of about 4,000 instructions */
         "-nvptx-fma-level=0",     /* every other sum and product says .rn, which the driver may not fuse */
+        "-expand-fp-convert-bits=64", /* PTX has no library to convert 128-bit integers with */
         "-expand-variadics-override=lowering",
     };
     LLVMParseCommandLineOptions(HD_COUNT(settings), settings, NULL);

@@ -1,5 +1,6 @@
-// A function for both sides that reaches a one-sided operator or constructor, where there is no call to
-// repair. tidy: skip
+// Repairs that change how the whole file is compiled: a function for both sides that reaches a one-sided
+// operator or constructor, where there is no call to repair; and a faulty template that is never used.
+// tidy: skip
 #include "check.h"
 
 struct HostSum {
@@ -16,6 +17,10 @@ struct DeviceSum {
 
 __host__ __device__ int on_host(int x) { return (HostSum(x) + 1).value; }
 __host__ __device__ int on_device(int x) { return (DeviceSum(x) + 1).value; }
+
+template <class T> struct Unused {
+    int broken() { return this->absent; }
+};
 
 __global__ void kernel(int *out) { *out = on_device(40); }
 

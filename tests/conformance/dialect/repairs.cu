@@ -76,6 +76,7 @@ template <int count> __global__ void shared_objects(int *out) {
     static __shared__ __align__(64) Point grid[2][count / 2];
     extern __shared__ int sized[count];
     __device__ __shared__ int total;
+    __shared__ alignas(128) char aligned[4];
     int i = threadIdx.x;
     points[i] = grid[i % 2][i / 2] = Point(i, 2 * i);
     sized[i] = i;
@@ -83,7 +84,7 @@ template <int count> __global__ void shared_objects(int *out) {
     __syncthreads();
     int other = count - 1 - i;
     out[i] = points[other].x + grid[other % 2][other / 2].y + sized[other] + last.x + origin.y + total +
-             (int)((size_t)grid % 64) + (sizeof points == count * sizeof(Point));
+             (int)((size_t)grid % 64 + (size_t)aligned % 128) + (sizeof points == count * sizeof(Point));
 }
 
 #define READ_LANE(result) asm("mov.u32 %0, " "%laneid;" : "=r"(result))
@@ -93,7 +94,7 @@ __global__ void percents(int *out) {
     READ_LANE(again);
     asm("{ .reg .pred %p7; setp.lt.u32 %p7, %1, 4;\n"
         "  selp.u32 %0, 100, 0, %p7; }" : "=r"(low) : "r"(lane));
-    out[threadIdx.x] = lane + again + low;
+    asm("add.s32 %0, %1, %2;" : "=r"(out[threadIdx.x]) : "r"(lane + again) "r"(low));
 }
 
 __global__ void pragmas(int *out, int count) {
@@ -132,6 +133,35 @@ static void variable_arrays(int count) {
     CHECK(some[0] == 1.5 && some[1] == 2 && some[count - 1] == 0 && rows[count - 1][count] == 0);
 }
 
+// Jumps past initialisers, and liberties with pointers.
+const int warpSize = 32;
+__global__ void loose(void *out, const void *end) {
+    int *cell = (int *)(out + 4 * (blockIdx.y * blockDim.y + threadIdx.y));
+    switch (threadIdx.y) {
+    case 0:
+        const int size = end - out, lanes = warpSize;
+        int *same = cell;
+        *same = size + lanes;
+        break;
+    default:
+        end -= 8;
+        *cell = (end - 4 > 0) + 10 * ((unsigned)end - (unsigned)out);
+    }
+}
+
+// Device functions that the host may name.
+__device__ constexpr int squared(int x) { return x * x; }
+struct Plain {
+    int value;
+    __device__ Plain() = default;
+};
+static int sideless() {
+    Plain plain;
+    constexpr int nine = squared(3);
+    decltype(device_only(0)) size = sizeof(device_only(0));
+    return plain.value = nine + size;
+}
+
 #pragma clang diagnostic ignored "-Wreturn-type"
 static int runs_off_its_end(int *flag) { *flag = 1; }
 
@@ -162,6 +192,11 @@ main() {
 
     pragmas<<<1, 1>>>(out.device, 3);
     CHECK_EQUAL(out.download()[0], 1436);
+
+    loose<<<{1, 2}, {1, 2}>>>(out.device, out.device + 10);
+    CHECK_EQUAL(out.download()[2], 72);
+    CHECK_EQUAL(out[3], 321);
+    CHECK_EQUAL(sideless(), 13);
 
     int flag = 0;
     runs_off_its_end(&flag);

@@ -25,6 +25,8 @@ template <int leaf> __global__ void split(int *out, Range range, int depth) {
     cudaStreamDestroy(stream);
 }
 
+__global__ void append(long long *digits); // an overload, where the arguments match none exactly
+
 __global__ void append_two(long long *digits) {
     append<<<1, 1>>>(digits, 2);
     append<<<1, 1>>>(digits, 3);

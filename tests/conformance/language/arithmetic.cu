@@ -94,7 +94,16 @@ __global__ void fuse(bool optimized) {
     if (optimized) EXPECT((Number{x} * Number{x} + Number{-rounded}).value, 0x1p-24f);
 }
 
+__global__ void widest() {
+    unsigned __int128 big = (unsigned __int128)hidden(3) << 100;
+    EXPECT((int)(big / ((unsigned __int128)hidden(1) << 99)), 6);
+    EXPECT((int)(-(__int128)big % hidden(7)), -6);
+    EXPECT((double)big, 0x3p100);
+    EXPECT((int)((__int128)hidden(-0x5p80f) >> 80), -5);
+}
+
 int main() {
+    EXPECT_OF(widest<<<1, 1>>>());
     EXPECT_OF(shift<<<1, 70>>>());
     EXPECT_OF(divide<<<1, 40>>>());
     EXPECT_OF(convert<<<1, 1>>>());

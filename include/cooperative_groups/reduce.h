@@ -1,2 +1,0 @@
-/* Reductions over cooperative groups. */
-#include "../heddle/group_collectives.h"

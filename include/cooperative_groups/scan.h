@@ -1,2 +1,0 @@
-/* Scans over cooperative groups. */
-#include "../heddle/group_collectives.h"

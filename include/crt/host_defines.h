@@ -1,2 +1,0 @@
-/* Another place where programs look for this header. */
-#include "../host_defines.h"

@@ -1,2 +1,0 @@
-/* The pipeline primitives. <cuda/pipeline> has the C++ interface. */
-#include "cuda_pipeline_primitives.h"

@@ -1,2 +1,0 @@
-/* Another name that programs use for this header. */
-#include "surface_types.h"

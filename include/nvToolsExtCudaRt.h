@@ -1,2 +1,0 @@
-/* The place of this header before NVTX 3. */
-#include "nvtx3/nvToolsExtCudaRt.h"

@@ -1,2 +1,0 @@
-/* Another name that programs use for this header. */
-#include "texture_fetch_functions.h"
