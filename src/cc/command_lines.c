@@ -138,7 +138,7 @@ static void add_cuda_flags(HdBuild *build, HdStrings *argv, const HdUnit *unit, 
         HD_ADD(build, argv, "-Xclang", "-fgpu-rdc", "-fuse-cuid=none", "-Xclang", unit_id(build, unit));
     add_cuda_macros(build, argv);
     add_preprocessor_flags(build, argv);
-    hd_add_each(build, argv, NULL, &build->toolchain.host_headers);
+    hd_add_each(build, argv, NULL, &build->toolchain.imitation);
     if (pass->device) {
         add_device_side(build, argv, pass->arch);
         HD_ADD(build, argv, "-U_FORTIFY_SOURCE");

@@ -89,24 +89,35 @@ static char *ask(HdArena *arena, const char *program, const char *question) {
     return answer;
 }
 
+/* Since GCC 14 and clang 18, the name of a template such as f<T, enable_if_t<...> = 0> is mangled with its
+ * parameters' types. GCC's folder is named after its release. */
+static bool mangles_the_old_way(const char *compiler, const char *start_file) {
+    const char *end = strrchr(start_file, '/');
+    const char *folder = end ? memrchr(start_file, '/', (size_t)(end - start_file)) : NULL;
+    long release = folder ? strtol(folder + 1, NULL, 10) : 0;
+    return release > 0 && release < 14 && !strstr(basename(compiler), "clang");
+}
+
 /* Left to itself, clang takes the C++ library of the newest GCC, which may not even be installed in full. */
-static void find_host_headers(HdArena *arena, HdToolchain *toolchain) {
+static void imitate_host_compiler(HdArena *arena, HdToolchain *toolchain) {
     const char *compiler = toolchain->host_compiler;
     char *start_file = ask(arena, compiler, "-print-file-name=crtbegin.o");
     if (hd_starts_with(start_file, "/usr/lib/gcc/") && hd_ends_with(start_file, "/crtbegin.o\n"))
-        HD_PUSH(arena, &toolchain->host_headers,
+        HD_PUSH(arena, &toolchain->imitation,
                 hd_arena_format(arena, "--gcc-install-dir=%.*s", (int)(strrchr(start_file, '/') - start_file),
                                 start_file));
+    if (mangles_the_old_way(compiler, start_file))
+        HD_PUSH(arena, &toolchain->imitation, "-fclang-abi-compat=17");
     if (!hd_starts_with(basename(compiler), "mpi")) return;
     for (char *rest = ask(arena, compiler, "-show"), *word; (word = strsep(&rest, " \n"));)
-        if (hd_starts_with(word, "-I")) HD_PUSH(arena, &toolchain->host_headers, word);
+        if (hd_starts_with(word, "-I")) HD_PUSH(arena, &toolchain->imitation, word);
 }
 
 bool hd_toolchain_find_compilers(HdArena *arena, const HdOptions *options, HdToolchain *toolchain) {
     toolchain->clang = find_clang(arena);
     if (!toolchain->clang) return false;
     toolchain->host_compiler = find_host_compiler(arena, options->host_compiler, toolchain->clang);
-    if (toolchain->host_compiler) find_host_headers(arena, toolchain);
+    if (toolchain->host_compiler) imitate_host_compiler(arena, toolchain);
     return toolchain->host_compiler != NULL;
 }
 

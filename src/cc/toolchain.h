@@ -17,7 +17,7 @@ typedef struct {
     const char *fence; /* headers that keep NVIDIA's out of reach; NULL where the system has none of those */
     const char *clang;
     const char *host_compiler; /* for C and C++ files, and for linking */
-    HdStrings host_headers;    /* flags by which clang finds the headers that the host compiler would */
+    HdStrings imitation;       /* flags that give clang the host compiler's headers and ABI */
 } HdToolchain;
 
 /* Each returns false after saying what is missing. The first fills in what is part of Heddle. */

@@ -60,6 +60,19 @@ prints '^ 24 1$'
 succeeds readelf -d mixed
 prints 'R(UN)?PATH.*\$ORIGIN'
 
+# CUDA files and C++ files agree on the names of templates.
+cat >halve.h <<'END'
+#include <type_traits>
+template <class T, typename std::enable_if<std::is_integral<T>::value, int>::type = 0> T halve(T);
+END
+cat >halve.cu <<'END'
+#include "halve.h"
+template <class T, typename std::enable_if<std::is_integral<T>::value, int>::type> T halve(T x) { return x / 2; }
+template int halve(int);
+END
+printf '#include "halve.h"\nint main() { return halve(1); }\n' >caller.cpp
+succeeds heddle-cc halve.cu caller.cpp -o halve
+
 # An MPI wrapper's headers reach CUDA files.
 mkdir mpi && echo '#define RANKS 4' >mpi/ranks.h
 printf '#!/bin/sh\n[ "$1" = -show ] && echo g++ -Impi -lmpi || exec g++ -Impi "$@"\n' >mpicxx
