@@ -58,6 +58,7 @@ static bool take_section(HdImage *image, HdStoredSection section) {
     case HD_SECTION_FUNCTIONS: TABLE(functions, uint32_t);
     case HD_SECTION_PTX: TABLE(ptx, HdStoredCode);
     case HD_SECTION_UNITS: TABLE(units, HdStoredCode);
+    case HD_SECTION_CPU_CODE: TABLE(cpu_code, HdStoredCpuCode);
     default: return true;
     }
 #undef TABLE
@@ -110,6 +111,12 @@ static bool tables_are_sound(const HdImage *image) {
     for (uint32_t i = 0; i < image->functions.count; i++) {
         READ_ROW(uint32_t, name, image->functions, i);
         if (name >= image->strings.size) return false;
+    }
+    for (uint32_t i = 0; i < image->cpu_code.count; i++) {
+        READ_ROW(HdStoredCpuCode, code, image->cpu_code, i);
+        if (code.kernel >= image->kernels.count || code.isa >= image->strings.size ||
+            !fits(code.offset, code.size, image->data.size))
+            return false;
     }
     return code_is_sound(image, image->ptx) && code_is_sound(image, image->units);
 }
@@ -208,6 +215,12 @@ const char *hd_image_function(const HdImage *image, uint32_t index) {
 HdImagePtx hd_image_ptx(const HdImage *image, uint32_t index) {
     READ_ROW(HdStoredCode, code, image->ptx, index);
     return (HdImagePtx){code.arch, code.flags & HD_CODE_EXACT, part_of(image->data, code.offset, code.size)};
+}
+
+HdImageCpuCode hd_image_cpu_code(const HdImage *image, uint32_t index) {
+    READ_ROW(HdStoredCpuCode, row, image->cpu_code, index);
+    return (HdImageCpuCode){row.kernel, row.launch_version, string_at(image, row.isa),
+                            part_of(image->data, row.offset, row.size)};
 }
 
 HdImageUnit hd_image_unit(const HdImage *image, uint32_t index) {

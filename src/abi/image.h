@@ -31,7 +31,7 @@ typedef struct {
     bool relocatable;
     HdBytes source_ir, portable_ir;                         /* bitcode */
     HdImageTable kernels, variables, functions, ptx, units; /* the functions below read their rows */
-    HdImageTable parameters, relocations;
+    HdImageTable parameters, relocations, cpu_code;
     HdBytes strings, data;
 } HdImage;
 
@@ -83,6 +83,13 @@ typedef struct {
     HdBytes bitcode;
 } HdImageUnit;
 
+/* Machine code that --embed-cpu added. */
+typedef struct {
+    uint32_t kernel, launch_version;
+    const char *isa;
+    HdBytes shared_object;
+} HdImageCpuCode;
+
 /* The size that the image at `data` claims, or 0 if no image starts there. Reads no further than the first
  * byte that differs from an image's, so `data` may be a C string. */
 size_t hd_image_size(const void *data);
@@ -102,6 +109,7 @@ HdImageVariable hd_image_variable(const HdImage *image, uint32_t index);
 const char *hd_image_function(const HdImage *image, uint32_t index);
 HdImagePtx hd_image_ptx(const HdImage *image, uint32_t index);
 HdImageUnit hd_image_unit(const HdImage *image, uint32_t index);
+HdImageCpuCode hd_image_cpu_code(const HdImage *image, uint32_t index);
 
 /* Each returns an index, or HD_NOT_FOUND. The tables are sorted by name. */
 int hd_image_find_kernel(const HdImage *image, const char *name);

@@ -34,6 +34,7 @@ typedef enum {
     HD_SECTION_FUNCTIONS,   /* of names */
     HD_SECTION_PTX,         /* of HdStoredCode, by rising architecture */
     HD_SECTION_UNITS,       /* of HdStoredCode: clang's bitcode, in a relocatable image */
+    HD_SECTION_CPU_CODE,    /* of HdStoredCpuCode */
     HD_SECTION_LIMIT
 } HdSectionKind;
 
@@ -71,3 +72,12 @@ typedef struct {
     uint32_t arch, flags;
     uint64_t offset, size; /* in the data section, where a NUL follows */
 } HdStoredCode;
+
+/* A shared object that runs one kernel in blocks of any shape. */
+typedef struct {
+    uint32_t kernel;         /* its index */
+    uint32_t isa;            /* the name of the instruction set */
+    uint32_t launch_version; /* of abi/launch.h */
+    uint32_t reserved;
+    uint64_t offset, size; /* in the data section */
+} HdStoredCpuCode;

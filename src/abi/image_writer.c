@@ -2,6 +2,20 @@
 
 #include <string.h>
 
+HdImageWriter hd_image_reopen(const HdImage *image) {
+    const char *bytes = image->bytes.data;
+    HdImageWriter writer = {0};
+    memcpy(&writer.header, bytes, sizeof writer.header);
+    for (uint32_t i = 0; i < writer.header.section_count; i++) {
+        HdStoredSection section;
+        memcpy(&section, bytes + sizeof writer.header + i * sizeof section, sizeof section);
+        if (section.kind >= HD_SECTION_LIMIT) continue;
+        writer.row_bytes[section.kind] = section.row_bytes;
+        hd_text_append(&writer.sections[section.kind], bytes + section.offset, section.size);
+    }
+    return writer;
+}
+
 void hd_image_add_row(HdImageWriter *writer, HdSectionKind table, const void *row, uint32_t bytes) {
     writer->row_bytes[table] = bytes;
     hd_text_append(&writer->sections[table], row, bytes);

@@ -1,6 +1,7 @@
 /* Builds an image. Rows are added in the order of their tables, which for named ones is that of strcmp. */
 #pragma once
 
+#include "abi/image.h"
 #include "abi/image_format.h"
 #include "base/text.h"
 
@@ -10,6 +11,9 @@ typedef struct {
     HdText sections[HD_SECTION_LIMIT];
     uint32_t row_bytes[HD_SECTION_LIMIT];
 } HdImageWriter;
+
+/* A writer that holds all that it knows of an image, to add to. */
+HdImageWriter hd_image_reopen(const HdImage *image);
 
 #define HD_IMAGE_ADD_ROW(writer, table, row) hd_image_add_row(writer, table, &(row), sizeof(row))
 

@@ -1,12 +1,16 @@
 /* The contract between compiled CPU code and the engines that run it.
  *
  * A compiled kernel is a shared object that exports one HdKernelCode and holds no mutable data: all that it
- * touches is reached from an HdBlock. The compiler reads these layouts with offsetof. */
+ * touches is reached from an HdBlock. The compiler reads these layouts with offsetof.
+ *
+ * Programs built with --embed-cpu hold such code, so each structure only grows at its end. HD_LAUNCH_VERSION
+ * rises when it does, and a runtime takes code of its own version or an earlier one. */
 #pragma once
 
 #include <stdint.h>
 
 enum {
+    HD_LAUNCH_VERSION = 1,
     HD_WARP_SIZE = 32,
     HD_MAX_BLOCK_THREADS = 1024,
     HD_BLOCK_ALIGNMENT = 128,     /* of a block's shared memory and scratch */

@@ -21,6 +21,13 @@ static void add_ptx(HdBuild *build, HdStrings *argv, const HdUnit *unit) {
         HD_ADD_FORMAT(build, argv, "--gpu=%s:%s", hd_arch_name(build->arena, *arch), unit->path);
 }
 
+void hd_build_add_embedding(HdBuild *build, const char *image) {
+    if (!build->options.embedded_isas.count) return;
+    HdStrings *argv = hd_build_add_step(build, build->toolchain.compiler);
+    HD_ADD(build, argv, "embed", image);
+    HD_EACH (isa, &build->options.embedded_isas) HD_ADD(build, argv, *isa);
+}
+
 bool hd_stage_make_images(HdBuild *build) {
     const HdOptions *options = &build->options;
     bool wanted = options->phase == HD_PHASE_CUBIN || options->phase == HD_PHASE_FATBIN;
@@ -36,6 +43,10 @@ bool hd_stage_make_images(HdBuild *build) {
         if (unit->language == HD_PTX) add_ptx(build, argv, unit);
         else add_device_code(build, argv, unit);
     }
+    if (!hd_build_run_steps(build)) return false;
+    HD_EACH (unit, &build->units)
+        if (unit->image && !options->relocatable && options->phase != HD_PHASE_PTX)
+            hd_build_add_embedding(build, unit->image);
     return hd_build_run_steps(build);
 }
 

@@ -65,6 +65,8 @@ bool hd_stage_archive(HdBuild *build);
 HdStrings *hd_build_add_step(HdBuild *build, const char *program);
 /* Runs the steps that were added, and shows what they printed. */
 bool hd_build_run_steps(HdBuild *build);
+/* Adds the step that --embed-cpu asks for, if it does. */
+void hd_build_add_embedding(HdBuild *build, const char *image);
 /* Writes a file, or with no path the standard output. */
 bool hd_build_write(const HdBuild *build, const char *path, HdBytes content);
 /* "a/b.cu" and ".o" give "a/b.o". */

@@ -85,8 +85,11 @@ static const char registration[] =
 static bool link_parts(const Search *search) {
     HdBuild *build = search->build;
     HdStrings *argv = hd_build_add_step(build, build->toolchain.compiler);
-    HD_ADD(build, argv, "image", "-o", hd_workspace_path(&build->workspace, "linked.image"));
+    const char *image = hd_workspace_path(&build->workspace, "linked.image");
+    HD_ADD(build, argv, "image", "-o", image);
     HD_EACH (part, &search->parts) HD_ADD(build, argv, part->path);
+    if (!hd_build_run_steps(build)) return false;
+    hd_build_add_embedding(build, image);
     return hd_build_run_steps(build);
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     HdStrings warning_errors;
     const char *standard, *optimization, *host_compiler, *archiver, *runtime_library, *default_stream;
 
-    HdStrings virtual_archs, real_archs, generate_codes;
+    HdStrings virtual_archs, real_archs, generate_codes, embedded_isas;
     bool relocatable, no_device_link, shared;
     bool host_debug, device_debug, no_warnings;
     bool fast_math, fused_multiply_add, extended_lambda, relaxed_constexpr;

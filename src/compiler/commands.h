@@ -8,6 +8,7 @@
     X(host, "join the host side of a CUDA file with its image") \
     X(cpu, "compile one kernel of an image to a shared object") \
     X(outline, "describe all of a program's device code to gdb") \
+    X(embed, "add machine code for every kernel to an image") \
     X(show, "print an image's tables, IR or PTX")
 
 #define AS_DECLARATION(name, summary) int hd_command_##name(int argc, char **argv);

@@ -59,3 +59,7 @@ HdIsa hd_isa_choose(void) {
     }
     return (HdIsa){"native", processor_identity()};
 }
+
+bool hd_isa_allows(HdIsa chosen, const char *name) {
+    return !objection(name) && (hd_equal(chosen.name, "native") || strcmp(name, chosen.name) <= 0);
+}

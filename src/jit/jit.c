@@ -20,7 +20,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SIGNALED = 128, MAX_KEPT_NAME = 160 };
+enum { LIBRARY_MISSING = 127, SIGNALED = 128, MAX_KEPT_NAME = 160 };
 
 static struct {
     HdText compiler;
@@ -54,6 +54,20 @@ static HdHash key_of(const HdJitRequest *request) {
     HdHash key = hd_hash_more(jit.toolchain, &request->image->hash, sizeof request->image->hash);
     key = hd_hash_more(key, variant, sizeof variant);
     return hd_hash_more(key, request->kernel->name, strlen(request->kernel->name));
+}
+
+/* The best code that the program itself holds for the request; `data` is NULL if there is none. */
+static HdBytes embedded_code(const HdJitRequest *request) {
+    const HdImage *image = request->image;
+    HdImageCpuCode best = {.isa = ""};
+    for (uint32_t i = 0; request->engine == HD_JIT_SIMD && i < image->cpu_code.count; i++) {
+        HdImageCpuCode code = hd_image_cpu_code(image, i);
+        if (hd_equal(hd_image_kernel(image, code.kernel).name, request->kernel->name) &&
+            code.launch_version <= HD_LAUNCH_VERSION && strcmp(code.isa, best.isa) > 0 &&
+            hd_isa_allows(jit.isa, code.isa))
+            best = code;
+    }
+    return best.shared_object;
 }
 
 /* A file in memory. It is left open in child processes, so its path means the same to them. */
@@ -100,7 +114,7 @@ static int run_compiler(const HdJitRequest *request, const char *fibers, const c
     HdProcess process;
     int error = hd_process_start(words, true, &process);
     int status = error ? -error : hd_process_wait(&process, &messages);
-    fputs(hd_text_string(&messages), stderr);
+    if (status != LIBRARY_MISSING || !embedded_code(request).data) fputs(hd_text_string(&messages), stderr);
     hd_text_free(&messages);
     hd_text_free(&keep);
     return error ? status : HD_MAX(status, 0); /* a lost status is no failure: the output will tell */
@@ -124,8 +138,11 @@ static bool compile(const HdJitRequest *request, HdText *code) {
     close_memory_file(&output);
 
     const char *name = request->kernel->source_name;
-    if (status < 0)
-        hd_say("cannot run %s for kernel %s: %s", hd_text_string(&jit.compiler), name, strerror(-status));
+    bool absent = status < 0 || status == LIBRARY_MISSING;
+    if (absent && embedded_code(request).data) return false;
+    if (absent)
+        hd_say("cannot run %s for kernel %s: %s; a program built with --embed-cpu does not need it",
+               hd_text_string(&jit.compiler), name, status < 0 ? strerror(-status) : "a library is missing");
     else if (status > SIGNALED)
         hd_say("the compiler died on kernel %s: %s", name, strsignal(status - SIGNALED));
     else if (status || !code->size) hd_say("kernel %s cannot be compiled for the CPU", name);
@@ -170,6 +187,8 @@ bool hd_jit_load(const HdJitRequest *request, HdJitCode *out) {
         loaded =
             (hd_cache_store(&jit.cache, key, hd_text_bytes(&code), &stored) && load_entry(&stored, out)) ||
             load_from_memory(request, hd_text_bytes(&code), out);
+    if (!loaded && embedded_code(request).data)
+        loaded = load_from_memory(request, embedded_code(request), out);
     hd_text_free(&found);
     hd_text_free(&stored);
     hd_text_free(&code);

@@ -1,4 +1,6 @@
 /* heddle-compiler cpu: one kernel of an image, as a shared object for a CPU engine. The runtime runs it. */
+#include "compiler/emit/cpu_command.h"
+
 #include "base/file.h"
 #include "compiler/commands.h"
 #include "compiler/count/count.h"
@@ -29,7 +31,7 @@ typedef struct {
     const char *fibers, *isa, *keep;
     uint32_t block[3];
     bool emu, debug;
-    bool count;
+    bool count, embedded;
 } Request;
 
 static bool parse_block(char *text, uint32_t block[3]) {
@@ -62,7 +64,7 @@ static bool parse_request(int argc, char **argv, Request *out) {
     return out->emu || out->fibers || out->block[0];
 }
 
-static bool open_image(const char *path, HdText *content, HdImage *out) {
+bool hd_read_image(const char *path, HdText *content, HdImage *out) {
     int error = hd_file_read(path, content);
     const char *problem = error ? strerror(error) : hd_image_open(hd_text_bytes(content), out);
     if (!problem && !hd_image_is_intact(out)) problem = "it is damaged";
@@ -83,7 +85,7 @@ static bool try_simd(HdArena *arena, const Request *request, const HdHost *host,
                      HdSimdCode *out) {
     HdSimdTarget target = {.vector_bits = host->vector_bits,
                            .has_avx512 = host->has_avx512,
-                           .cached_bytes = host->cached_bytes,
+                           .cached_bytes = request->block[0] ? host->cached_bytes : 0,
                            .machine = host->machine};
 
     memcpy(target.block, request->block, sizeof target.block);
@@ -139,6 +141,8 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
 
     HdSimdCode code = compile(arena, request, &host, kernel, optimize);
     if (request->debug) hd_debug_end(code.entry);
+    if (request->embedded)
+        code.explanation = hd_arena_format(arena, "%s, embedded for %s", code.explanation, request->isa);
     hd_host_describe(&host, &code);
     module = LLVMGetGlobalParent(code.entry);
     if (probes.data) hd_count_export(module, probes);
@@ -149,6 +153,20 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
     return hd_host_write_shared_object(&host, module, request->output);
 }
 
+static bool build_in_fresh_context(const Request *request, const HdImage *image) {
+    HdArena arena = {0};
+    LLVMContextRef context = hd_llvm_new_context();
+    bool done = build(&arena, request, image, context);
+    LLVMContextDispose(context);
+    hd_arena_free(&arena);
+    return done;
+}
+
+bool hd_compile_for_any_block(const HdImage *image, const char *kernel, const char *isa, const char *output) {
+    return build_in_fresh_context(
+        &(Request){.kernel = kernel, .output = output, .isa = isa, .embedded = true}, image);
+}
+
 int hd_command_cpu(int argc, char **argv) {
     Request request;
     if (!parse_request(argc, argv, &request)) {
@@ -157,13 +175,9 @@ int hd_command_cpu(int argc, char **argv) {
     }
     signal(SIGCHLD,
            SIG_DFL); /* a program that ignores it passes that on, and the linker's status would be lost */
-    HdArena arena = {0};
     HdText content = {0};
     HdImage image;
-    LLVMContextRef context = hd_llvm_new_context();
-    bool done = open_image(request.image, &content, &image) && build(&arena, &request, &image, context);
-    LLVMContextDispose(context);
+    bool done = hd_read_image(request.image, &content, &image) && build_in_fresh_context(&request, &image);
     hd_text_free(&content);
-    hd_arena_free(&arena);
     return done ? 0 : 1;
 }
