@@ -52,7 +52,8 @@ typedef struct {
     /* These two surround a call of the API that can take time, unless another such call makes it. */
     void (*calling)(const char *name);
     void (*called)(void);
-    /* The program calls NVTX. `subject` is a range's number or a stream's handle, and `text` may be empty. */
+    /* The program calls NVTX, or the runtime marks a range. `subject` is a range's number or a stream's
+     * handle, and `text` may be empty. */
     void (*annotated)(HdAnnotation what, uint64_t subject, const char *text);
 
     /* The process is ending, and its static destructors have run. */

@@ -87,7 +87,7 @@ static void examine_global(Finder *finder, const json_t *access) {
     double stride = fabs((double)warp.stride);
     const char *cost = FORMAT("%.3g sectors a request where %.3g would do, and %.0f%% of their bytes used",
                               sectors / requests, needed / requests,
-                              100 * hd_json_number(access, "bytes") / (sectors * HD_SECTOR_BYTES));
+                              round(100 * hd_json_number(access, "bytes") / (sectors * HD_SECTOR_BYTES)));
     if (!warp.is_regular || !stride)
         report(finder, "uncoalesced", waste,
                FORMAT("scattered %s of global memory: %s", verb_of(access), cost),

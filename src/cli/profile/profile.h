@@ -30,33 +30,33 @@ void hd_json_sort(json_t *array, const char *key);
 // clang-format off
 #define HD_COUNTERS(X) \
     X(global_load_requests,   true,  "loads of global memory, one for each warp") \
-    X(global_load_sectors,    true,  "32-byte sectors that those loads touch") \
-    X(global_load_bytes,      false, "bytes in those sectors that some lane wanted") \
+    X(global_load_sectors,    true,  "sectors of 32 bytes that global loads touch") \
+    X(global_load_bytes,      false, "bytes in loaded sectors that some lane wanted") \
     X(global_store_requests,  true,  "stores to global memory, one for each warp") \
-    X(global_store_sectors,   true,  "32-byte sectors that those stores touch") \
-    X(global_store_bytes,     false, "bytes in those sectors that some lane wrote") \
+    X(global_store_sectors,   true,  "sectors of 32 bytes that global stores touch") \
+    X(global_store_bytes,     false, "bytes in stored sectors that some lane wrote") \
     X(global_atomic_requests, true,  "atomics on global memory, one for each warp") \
-    X(global_atomic_sectors,  true,  "32-byte sectors that those atomics touch") \
+    X(global_atomic_sectors,  true,  "sectors of 32 bytes that global atomics touch") \
     X(shared_load_requests,   true,  "loads of shared memory, one for each warp") \
-    X(shared_load_conflicts,  true,  "extra passes that bank conflicts cost those loads") \
+    X(shared_load_conflicts,  true,  "extra passes that bank conflicts cost shared loads") \
     X(shared_store_requests,  true,  "stores to shared memory, one for each warp") \
-    X(shared_store_conflicts, true,  "extra passes that bank conflicts cost those stores") \
+    X(shared_store_conflicts, true,  "extra passes that bank conflicts cost shared stores") \
     X(shared_atomic_requests, true,  "atomics on shared memory, one for each warp") \
-    X(shared_atomic_conflicts, true, "extra passes that bank conflicts cost those atomics") \
+    X(shared_atomic_conflicts, true, "extra passes that bank conflicts cost shared atomics") \
     X(atomic_collisions,      true,  "extra turns of atomics whose lanes meet at one address") \
     X(constant_load_requests, true,  "loads of constant memory, one for each warp") \
-    X(constant_load_replays,  true,  "extra passes of those loads, one for each further address") \
+    X(constant_load_replays,  true,  "extra passes of constant loads, one for each further address") \
     X(local_load_bytes,       true,  "bytes read from arrays that do not fit in registers") \
-    X(local_store_bytes,      true,  "bytes written to such arrays") \
+    X(local_store_bytes,      true,  "bytes written to arrays that do not fit in registers") \
     X(branches,               true,  "conditional branches, one for each warp") \
     X(divergent_branches,     true,  "branches at which a warp's lanes parted") \
     X(warp_instructions,      true,  "instructions, one for each warp") \
     X(thread_instructions,    true,  "instructions, one for each active lane") \
     X(barriers,               true,  "barriers, one for each warp") \
     X(warp_operations,        true,  "shuffles, votes and the like, one for each warp") \
-    X(fp16_operations,        true,  "16-bit floating-point operations; a fused multiply-add is two") \
-    X(fp32_operations,        true,  "32-bit floating-point operations") \
-    X(fp64_operations,        true,  "64-bit floating-point operations") \
+    X(fp16_operations,        true,  "operations on halves; a fused multiply-add is two") \
+    X(fp32_operations,        true,  "operations on floats; a fused multiply-add is two") \
+    X(fp64_operations,        true,  "operations on doubles; a fused multiply-add is two") \
     X(integer_operations,     true,  "integer operations, those for addresses among them") \
     X(conversions,            true,  "conversions to or from floating point")
 // clang-format on

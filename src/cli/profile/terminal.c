@@ -35,7 +35,7 @@ static const char *shown(HdArena *arena, const char *text, size_t longest) {
 
 static const char *percent(HdArena *arena, const json_t *kernel, const char *metric) {
     const json_t *value = hd_profile_metric(kernel, metric);
-    return value ? hd_arena_format(arena, "%.0f%%", 100 * json_number_value(value)) : "-";
+    return value ? hd_arena_format(arena, "%.0f%%", round(100 * json_number_value(value))) : "-";
 }
 
 static double metric_of(const json_t *kernel, const char *name) {

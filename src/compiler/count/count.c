@@ -11,13 +11,29 @@
 
 #define TIDY "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
 static const char pipeline[] =
-    "always-inline,globaldce,function(" TIDY "loop-mssa(loop-rotate,licm),"
+    "always-inline,globaldce,function(sroa,infer-address-spaces," TIDY "loop-mssa(loop-rotate,licm),"
     "loop(loop-unroll-full),loop-unroll<O3;no-partial;no-runtime;no-peeling>," TIDY
-    "gvn,dse,loop-mssa(licm)," TIDY
-    "infer-address-spaces,separate-const-offset-from-gep,early-cse,infer-alignment,"
-    "load-store-vectorizer,adce)";
+    "gvn,dse,loop-mssa(licm)," TIDY "infer-address-spaces,separate-const-offset-from-gep,early-cse,"
+    "infer-alignment,load-store-vectorizer,adce)";
 
 static unsigned space_of(LLVMValueRef pointer) { return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)); }
+
+/* A kernel's pointers lead to global memory, and so never to a shared variable. */
+static void mark_parameters_global(LLVMValueRef kernel) {
+    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(kernel));
+    LLVMTypeRef generic = LLVMPointerTypeInContext(context, HD_SPACE_GENERIC);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        LLVMValueRef parameter = LLVMGetParam(kernel, i);
+        if (LLVMTypeOf(parameter) != generic || hd_llvm_attribute(kernel, i + 1, "byval")) continue;
+        LLVMValueRef global = LLVMBuildAddrSpaceCast(builder, parameter,
+                                                     LLVMPointerTypeInContext(context, HD_SPACE_GLOBAL), "");
+        LLVMReplaceAllUsesWith(parameter, LLVMBuildAddrSpaceCast(builder, global, generic, ""));
+        LLVMSetOperand(global, 0, parameter);
+    }
+    LLVMDisposeBuilder(builder);
+}
 
 static void optimise(LLVMValueRef kernel) {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
@@ -31,6 +47,7 @@ static void optimise(LLVMValueRef kernel) {
     HD_EACH_GLOBAL (variable, module)
         if (space_of(variable) == HD_SPACE_SHARED)
             LLVMSetAlignment(variable, HD_MAX(LLVMGetAlignment(variable), HD_WIDEST_ACCESS));
+    mark_parameters_global(kernel);
     LLVMTargetMachineRef machine = hd_ptx_machine(HD_PTX_BASELINE);
     hd_llvm_run_passes(module, machine, pipeline);
     LLVMDisposeTargetMachine(machine);

@@ -72,7 +72,10 @@ static Variant *add_variant(const Engine *engine, HdKernel *kernel, const uint32
     memcpy(request.block, block, sizeof request.block);
     request.counting = hd_observer.loaded && request.engine <= HD_JIT_FIBERS;
     memcpy(variant->block, block, sizeof variant->block);
-    if (hd_jit_load(&request, &variant->loaded) && engine->explain)
+    HD_OBSERVE(annotated, HD_ANNOTATE_PUSH, 0, "compile or load code");
+    bool loaded = hd_jit_load(&request, &variant->loaded);
+    HD_OBSERVE(annotated, HD_ANNOTATE_POP, 0, "");
+    if (loaded && engine->explain)
         hd_say("%s: %s", kernel->info.source_name, variant->loaded.code->explanation);
     variant->program.name = kernel->info.source_name;
     variant->program.code = variant->loaded.code;

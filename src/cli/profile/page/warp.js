@@ -21,7 +21,7 @@ function drawLanes(addresses, target) {
 
 // The pieces that are fetched stand in a row, each filled where it is used. Dots stand for those between them.
 function drawPieces({width, space, warp: {addresses}}) {
-  const size = space === "constant" ? width : SECTOR_BYTES, GAP = 0.45, HEIGHT = 70;
+  const size = space === "constant" ? width : SECTOR_BYTES, GAP = 0.25, HEIGHT = 70;
   const active = addresses.filter(address => address !== null), wanted = [...new Set(active)];
   const pieces = [...new Set(wanted.map(address => Math.floor(address / size)))].sort((a, b) => a - b);
   const places = new Map(), shapes = [];
@@ -41,7 +41,7 @@ function drawPieces({width, space, warp: {addresses}}) {
     if (i && piece > pieces[i - 1] + 1) shapes.push(svg("text", {x: x - GAP * pitch / 2 - 1, y: WIRES_BOTTOM + HEIGHT / 2}, "·"));
   });
   for (const address of wanted)
-    shapes.push(svg("rect", {x: xOf(address), y: WIRES_BOTTOM, width: Math.max(usedWidth - 1, 1), height: HEIGHT, class: tone}));
+    shapes.push(svg("rect", {x: xOf(address), y: WIRES_BOTTOM, width: usedWidth > 6 ? usedWidth - 1 : usedWidth, height: HEIGHT, class: tone}));
   shapes.push(rowLabel(space === "constant" ? "word" : "sector", WIRES_BOTTOM + HEIGHT / 2), rowLabel("byte", WIRES_BOTTOM + HEIGHT + 14),
               ...drawLanes(addresses, lane => ({tone, end: xOf(addresses[lane]) + usedWidth / 2})));
   if (space === "constant")
