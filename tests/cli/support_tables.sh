@@ -1,0 +1,23 @@
+# The tables of docs/compatibility.md are current, and what they list is there.
+page=$HEDDLE_SOURCE/docs/compatibility.md
+"$HEDDLE_SOURCE/scripts/support-tables" >current
+output=$(diff "$page" current) || fail 'the page is stale; run scripts/support-tables --write'
+
+# listed SECTION: the names in its table.
+listed() { sed -n "/^## $1/,/^## /p" "$page" | grep -o '`[^`]*`' | tr -d '`'; }
+
+# Every header compiles as plain C++, and as plain C unless it is about classes. Every entry point links.
+listed Headers | sed 's/.*/#include <&>/' >all.cpp
+grep -vE 'cooperative_groups|mma|cuda_fp|cuda_bf|\.hpp|nvfunctional' all.cpp >all.c
+{
+    echo '#if !defined __DRIVER_TYPES_H__ || !defined __CUDA_RUNTIME_H__'
+    echo '#error programs test these guards'
+    echo '#endif'
+    echo 'void (*all[])(void) = {'
+    listed 'Runtime API' | sed 's/.*/(void (*)(void))&,/'
+    echo '};'
+    echo 'int main(void) { return sizeof all / sizeof *all < 200; }'
+} >>all.c
+succeeds heddle exec g++ -std=c++11 -Wall -Werror -fsyntax-only all.cpp
+succeeds heddle exec gcc -std=c99 -Wall -Werror all.c -lcudart
+succeeds ./a.out
