@@ -59,14 +59,16 @@ heddle-cc -c padded.cu
 show --ptx padded.o
 prints '= \{generic\(target\), 0, 5, 0, generic\(target\), 0, 6, 0\}' 1
 
-# Two things that LLVM would spell in a way that the driver refuses, or misreads.
+# What LLVM would spell in a way that the driver refuses, or misreads.
 cat >spelling.cu <<'END'
 __global__ void k(unsigned *p) {
     volatile char *bytes = (char *)alloca(p[0]);
     p[1] = __vnegss2(p[2]) + bytes[p[3]];
+    short *shorts = (short *)p;
+    shorts[8] = -shorts[9], shorts[10] = abs(shorts[11]);
 }
 END
 heddle-cc -c spelling.cu
 show --ptx spelling.o
 prints 'alloca.*, 16;' 1
-prints 'neg\.s16' 0
+prints '(neg|abs)\.s16' 0

@@ -160,13 +160,21 @@ static LLVMValueRef select_match(LLVMBuilderRef builder, LLVMValueRef match) {
                        : NULL;
 }
 
-/* The back end's own form tests the sign of a neg.s16, which NVIDIA's driver gets wrong for -32768. */
-static LLVMValueRef select_saturated_difference(LLVMBuilderRef builder, LLVMValueRef call) {
-    if (integer_width(call) != 16) return NULL;
-    LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(call)));
-    LLVMValueRef difference = LLVMBuildSub(builder, LLVMBuildSExt(builder, LLVMGetOperand(call, 0), word, ""),
-                                           LLVMBuildSExt(builder, LLVMGetOperand(call, 1), word, ""), "");
-    return hd_llvm_call_asm(builder, LLVMTypeOf(call), "cvt.sat.s16.s32 $0, $1;", "=h,r", &difference, 1,
+/* NVIDIA's driver lets neg.s16 and abs.s16 of -32768 come to +32768, so whatever the back end would spell
+ * with them is done in 32 bits. The last step is asm, or LLVM would narrow it again. */
+static LLVMValueRef select_short_negation(LLVMBuilderRef builder, LLVMValueRef instruction) {
+    bool saturates = hd_llvm_calls_builtin(instruction, "llvm.ssub.sat");
+    bool subtracts =
+        saturates || (hd_llvm_is(instruction, LLVMSub) && is_number(LLVMGetOperand(instruction, 0), 0));
+    if (!subtracts && !hd_llvm_calls_builtin(instruction, "llvm.abs")) return NULL;
+    LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)));
+    LLVMValueRef first = LLVMBuildSExt(builder, LLVMGetOperand(instruction, 0), word, "");
+    LLVMValueRef wide =
+        subtracts ? LLVMBuildSub(builder, first,
+                                 LLVMBuildSExt(builder, LLVMGetOperand(instruction, 1), word, ""), "")
+                  : hd_llvm_call_asm(builder, word, "abs.s32 $0, $1;", "=r,r", &first, 1, false);
+    return hd_llvm_call_asm(builder, LLVMTypeOf(instruction),
+                            saturates ? "cvt.sat.s16.s32 $0, $1;" : "cvt.u16.u32 $0, $1;", "=h,r", &wide, 1,
                             false);
 }
 
@@ -181,11 +189,10 @@ static LLVMValueRef select_instruction(LLVMBuilderRef builder, LLVMValueRef inst
     const HdPtxTarget *target = context;
     if (LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMFloatTypeKind)
         return target->fast_math ? select_approximation(builder, instruction) : NULL;
+    if (integer_width(instruction) == 16) return select_short_negation(builder, instruction);
     if (hd_llvm_is(instruction, LLVMSelect)) return select_logical_shift(builder, instruction);
     if (hd_llvm_is(instruction, LLVMAShr)) return select_signed_shift(builder, instruction);
     if (is_saturating(instruction)) return select_conversion(builder, instruction);
-    if (hd_llvm_calls_builtin(instruction, "llvm.ssub.sat"))
-        return select_saturated_difference(builder, instruction);
     if (hd_llvm_calls_builtin(instruction, "llvm.memcpy")) return select_copy(builder, instruction);
     if (hd_llvm_calls_builtin(instruction, "llvm.nvvm.match.any.sync.i64"))
         return select_match(builder, instruction);

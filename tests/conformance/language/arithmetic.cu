@@ -102,7 +102,17 @@ __global__ void widest() {
     EXPECT((int)((__int128)hidden(-0x5p80f) >> 80), -5);
 }
 
+__device__ short least_short = SHRT_MIN;
+
+__global__ void negate() {
+    short negated = -least_short, size = abs(least_short);
+    EXPECT(+negated, SHRT_MIN);
+    EXPECT(negated >> 3, SHRT_MIN / 8);
+    EXPECT(size < 0, true);
+}
+
 int main() {
+    EXPECT_OF(negate<<<1, 1>>>());
     EXPECT_OF(widest<<<1, 1>>>());
     EXPECT_OF(shift<<<1, 70>>>());
     EXPECT_OF(divide<<<1, 40>>>());
