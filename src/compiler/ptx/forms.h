@@ -37,6 +37,11 @@
 #define PREFETCH   "L2::64B|L2::128B|L2::256B?"
 #define PRIORITIES "L2::evict_last|L2::evict_normal|L2::evict_first|L2::evict_unchanged"
 #define MMA(shapes) "sync aligned " shapes " row col"
+#define SPARSE     "sp|sp::ordered_metadata"
+#define WMMA(shapes) "sync aligned " shapes " row|col"
+#define WMMA_SHAPES "m16n16k16|m8n32k16|m32n8k16"
+#define WMMA_LOAD(which, shapes) "load " which " " WMMA(shapes) " global|" SHARED "?"
+#define WMMA_STORE(shapes) "store d " WMMA(shapes) " global|" SHARED "?"
 
 #define HD_PTX_FORMS(X) \
     /* integer.c */ \
@@ -188,6 +193,26 @@
     X("mma",         "s32 u8|s8 u8|s8 s32",     MMA("m8n8k16|m16n8k16|m16n8k32") " satfinite?", "=* * * *", EFFECT, mma) \
     X("mma",         "s32 u4|s4 u4|s4 s32",     MMA("m8n8k32|m16n8k32|m16n8k64") " satfinite?", "=* * * *", EFFECT, mma) \
     X("mma",         "s32 b1 b1 s32",           MMA("m8n8k128|m16n8k128|m16n8k256") " xor|and popc", "=* * * *", EFFECT, mma) \
+    X("mma",         "f16|f32 f16 f16 f16|f32", SPARSE " " MMA("m16n8k16|m16n8k32"), "=* * * * b32 #", EFFECT, mma) \
+    X("mma",         "f32 bf16 bf16 f32",       SPARSE " " MMA("m16n8k16|m16n8k32"), "=* * * * b32 #", EFFECT, mma) \
+    X("mma",         "f32 tf32 tf32 f32",       SPARSE " " MMA("m16n8k8|m16n8k16"),  "=* * * * b32 #", EFFECT, mma) \
+    X("mma",         "s32 u8|s8 u8|s8 s32",     SPARSE " " MMA("m16n8k32|m16n8k64") " satfinite?", "=* * * * b32 #", EFFECT, mma) \
+    X("mma",         "s32 u4|s4 u4|s4 s32",     SPARSE " " MMA("m16n8k64|m16n8k128") " satfinite?", "=* * * * b32 #", EFFECT, mma) \
+    X("wmma",        "f16|bf16|u8|s8",  WMMA_LOAD("a|b", WMMA_SHAPES),   "=* [] u32?", EFFECT, wmma_load) \
+    X("wmma",        "tf32",            WMMA_LOAD("a|b", "m16n16k8"),    "=* [] u32?", EFFECT, wmma_load) \
+    X("wmma",        "u4|s4",           WMMA_LOAD("a|b", "m8n8k32"),     "=* [] u32?", EFFECT, wmma_load) \
+    X("wmma",        "b1",              WMMA_LOAD("a|b", "m8n8k128"),    "=* [] u32?", EFFECT, wmma_load) \
+    X("wmma",        "f64",             WMMA_LOAD("a|b|c", "m8n8k4"),    "=* [] u32?", EFFECT, wmma_load) \
+    X("wmma",        "f16|f32|s32",     WMMA_LOAD("c", WMMA_SHAPES "|m16n16k8|m8n8k32|m8n8k128"), "=* [] u32?", EFFECT, wmma_load) \
+    X("wmma",        "f16|f32|s32",     WMMA_STORE(WMMA_SHAPES "|m16n16k8|m8n8k32|m8n8k128"), "[] * u32?", EFFECT, wmma_store) \
+    X("wmma",        "f64",             WMMA_STORE("m8n8k4"),            "[] * u32?", EFFECT, wmma_store) \
+    X("wmma",        "f16|f32 f16|f32",         "mma " WMMA(WMMA_SHAPES) " row|col", "=* * * *", EFFECT, mma) \
+    X("wmma",        "f32 bf16 bf16 f32",       "mma " WMMA(WMMA_SHAPES) " row|col", "=* * * *", EFFECT, mma) \
+    X("wmma",        "f32 tf32 tf32 f32",       "mma " WMMA("m16n16k8") " row|col", "=* * * *", EFFECT, mma) \
+    X("wmma",        "f64 f64 f64 f64",         "mma " WMMA("m8n8k4") " row|col " ROUNDING "?", "=* * * *", EFFECT, mma) \
+    X("wmma",        "s32 u8|s8 u8|s8 s32",     "mma " WMMA(WMMA_SHAPES) " row|col satfinite?", "=* * * *", EFFECT, mma) \
+    X("wmma",        "s32 u4|s4 u4|s4 s32",     "mma " MMA("m8n8k32") " satfinite?", "=* * * *", EFFECT, mma) \
+    X("wmma",        "s32 b1 b1 s32",           "mma " MMA("m8n8k128") " xor|and popc", "=* * * *", EFFECT, mma) \
     /* control.c */ \
     X("bra",         "",                "uni?",              "*",            EFFECT, branch) \
     X("brx",         "",                "idx uni?",          "u32 *",        EFFECT, branch_by_index) \
@@ -204,7 +229,7 @@
       "wgmma|tcgen05|stmatrix|elect|multimem|mapa|getctarank|griddepcontrol|setmaxnreg|tensormap|" \
       "clusterlaunchcontrol|bulk|cluster|shared::cluster|try_wait|expect_tx|complete_tx|mbarrier_init|" \
       "xorsign|oob|block_scale|v8|u16x2|s16x2|u8x4|s8x4|f32x2|e4m3|e5m2|e4m3x2|e5m2x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2") \
-    X("is not supported", "tex|tld4|txq|istypep|suld|sust|sured|suq|wmma|sp|sp::ordered_metadata")
+    X("is not supported", "tex|tld4|txq|istypep|suld|sust|sured|suq")
 
 /* Instructions that later GPUs have with more types or modifiers. X(opcodes, words) */
 #define HD_PTX_NEWER_FORMS(X) \

@@ -2,14 +2,17 @@
  *
  * A register is a tile of eight rows. Lane 4 * row + quarter holds a quarter of that row: as many elements as
  * fit. A is tiles of its rows, down first and then along; B is tiles of its columns; in C and D a quarter is
- * two elements. Sums are rounded to nearest term by term, where tensor cores use a wider, truncating adder.
+ * two elements. The fragments of wmma, whose layout PTX leaves open, are the same. Sums are rounded to
+ * nearest term by term, where tensor cores use a wider, truncating adder.
  */
 #include "compiler/ptx/instructions.h"
+
+#include "abi/launch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SUMS = 8, MAX_TILES = 4 };
+enum { MAX_SUMS = 8, MAX_TILES = 8 };
 
 static Value lane_of(HdPtxLifter *ptx) { return special(ptx, HD_SREG_LANE); }
 
@@ -58,10 +61,22 @@ Value hd_ptx_lift_ldmatrix(HdPtxLifter *ptx) {
 static HdPtxType register_type(HdPtxType element) { return element == HD_PTX_F64 ? HD_PTX_B64 : HD_PTX_B32; }
 static unsigned per_register(HdPtxType element) { return bits_of(register_type(element)) / bits_of(element); }
 
+/* The element type of source A, B or C. With halves, wmma names only those of D and C. */
+static HdPtxType source_type(const HdPtxLifter *ptx, unsigned source) {
+    if (ptx->statement->types.count == 4) return type_at(ptx, source + 1);
+    return source == 2 ? type_at(ptx, 1) : HD_PTX_F16;
+}
+
+/* wmma gives halves of A and B eight registers, however many they fill. */
+static unsigned register_count(const HdPtxLifter *ptx, bool is_factor, HdPtxType type, unsigned filled) {
+    return is_opcode(ptx, "wmma") && is_factor && type == HD_PTX_F16 ? MAX_TILES : filled;
+}
+
 static void read_registers(HdPtxLifter *ptx, unsigned source, unsigned count, Value *values) {
-    const HdPtxOperand *registers = hd_ptx_expand(ptx, ptx->sources[source], count);
-    for (unsigned i = 0; i < count; i++)
-        values[i] = hd_ptx_read(ptx, &registers[i], register_type(type_at(ptx, source + 1)));
+    HdPtxType type = source_type(ptx, source);
+    const HdPtxOperand *registers =
+        hd_ptx_expand(ptx, ptx->sources[source], register_count(ptx, source < 2, type, count));
+    for (unsigned i = 0; i < count; i++) values[i] = hd_ptx_read(ptx, &registers[i], register_type(type));
 }
 
 /* An element of a register as a float or a double. */
@@ -84,7 +99,7 @@ static Value multiply_add(HdPtxLifter *ptx, Value a, Value b, Value sum) {
 
 /* Adds the products of the elements of a register of A and one of B. */
 static Value add_products(HdPtxLifter *ptx, Value sum, Value a, Value b) {
-    HdPtxType a_type = type_at(ptx, 1), b_type = type_at(ptx, 2);
+    HdPtxType a_type = source_type(ptx, 0), b_type = source_type(ptx, 1);
     if (a_type == HD_PTX_B1)
         return plus(ptx, sum, BUILTIN(ptx, "llvm.ctpop", (has(ptx, "xor") ? bit_xor : bit_and)(ptx, a, b)));
     for (unsigned i = 0; i < per_register(a_type); i++) {
@@ -100,7 +115,7 @@ static Value add_products(HdPtxLifter *ptx, Value sum, Value a, Value b) {
 }
 
 static void read_sums(HdPtxLifter *ptx, unsigned count, Value *sums) {
-    HdPtxType type = type_at(ptx, 3);
+    HdPtxType type = source_type(ptx, 2);
     unsigned packing = per_register(type);
     Value registers[MAX_SUMS];
     read_registers(ptx, 2, count / packing, registers);
@@ -118,39 +133,189 @@ static Value write_sums(HdPtxLifter *ptx, unsigned count, Value *sums) {
     return NULL;
 }
 
-/* The modifier such as m16n8k16. */
-static const char *shape_of(const HdPtxLifter *ptx) {
+typedef struct {
+    unsigned m, n, k;
+} Shape;
+
+/* From the modifier such as m16n8k16. */
+static Shape shape_of(const HdPtxLifter *ptx) {
     const char **modifier = ptx->statement->modifiers.items;
-    while (**modifier != 'm') modifier++;
-    return *modifier;
+    while (**modifier != 'm' || !strchr(*modifier, 'k')) modifier++;
+    return (Shape){strtoul(*modifier + 1, NULL, 10), strtoul(strchr(*modifier, 'n') + 1, NULL, 10),
+                   strtoul(strchr(*modifier, 'k') + 1, NULL, 10)};
+}
+
+/* The operands of a product, with their sizes in tiles. A sparse A is half as long as B. */
+typedef struct {
+    unsigned down, across, along;
+    bool is_sparse;
+    Value a[MAX_TILES], b[MAX_TILES];
+} Product;
+
+/* A place along the rows of A or the columns of B. */
+typedef struct {
+    unsigned tile;
+    Value quarter;
+} Step;
+
+/* A quarter of the row of A that a lane needs for its sums in a row of tiles. */
+static Value row_quarter(HdPtxLifter *ptx, const Product *p, unsigned tile_row, Step step) {
+    Value lane = plus(ptx, keep(ptx, lane_of(ptx), ~3), step.quarter);
+    return from_lane(ptx, p->a[step.tile * p->down + tile_row], lane);
+}
+
+/* The same for B, of which a lane needs two columns from each tile. */
+static Value column_quarter(HdPtxLifter *ptx, const Product *p, unsigned column, Step step) {
+    Value first = plus(ptx, shift_up(ptx, keep(ptx, lane_of(ptx), 3), 3), word(ptx, column % 2 * 4));
+    return from_lane(ptx, p->b[step.tile * p->across + column / 2], plus(ptx, first, step.quarter));
+}
+
+/* A quarter of a sparse row lies against two of a column, and meets half of them. Two bits of metadata choose
+ * one of four units: halves of words, or bytes for the integers. The selector names the lanes of a row that
+ * hold them. */
+static Value sparse_column(HdPtxLifter *ptx, const Product *p, unsigned column, unsigned tile_row,
+                           Step step) {
+    Value pair[2], chosen[4], is_late = test_number(ptx, LLVMIntUGE, step.quarter, 2);
+    for (unsigned i = 0; i < 2; i++) {
+        Value quarter = plus(ptx, keep(ptx, shift_up(ptx, step.quarter, 1), 2), word(ptx, i));
+        Value early = column_quarter(ptx, p, column, (Step){2 * step.tile, quarter});
+        pair[i] =
+            pick(ptx, is_late, column_quarter(ptx, p, column, (Step){2 * step.tile + 1, quarter}), early);
+    }
+    unsigned units = is_float(source_type(ptx, 0)) ? 2 : 4, holders = p->along * units / 2;
+    unsigned holder = units == 2 ? step.tile : 2 * step.tile + tile_row;
+    holder += LLVMConstIntGetZExtValue(ptx->in[4]) * holders % 4;
+    Value metadata = from_lane(ptx, ptx->in[3], plus(ptx, keep(ptx, lane_of(ptx), ~3), word(ptx, holder)));
+    if (units == 2) metadata = shift_down(ptx, metadata, 16 * tile_row);
+    metadata = shift_right(ptx, metadata, times(ptx, step.quarter, word(ptx, 2 * units)), false);
+    for (unsigned i = 0; i < units; i++) {
+        Value from = units == 2 ? join(ptx, pair, 2) : pair[i / 2];
+        Value place = times(ptx, keep(ptx, shift_down(ptx, metadata, 2 * i), 3), word(ptx, 32 / units));
+        chosen[i] = part_of(ptx, shift_right(ptx, from, resize(ptx, place, width_of(from), false), false), 0,
+                            32 / units);
+    }
+    return join(ptx, chosen, units);
+}
+
+static void add_step(HdPtxLifter *ptx, const Product *p, Step step, Value *sums) {
+    Value rows[MAX_TILES];
+    for (unsigned i = 0; i < p->down; i++) rows[i] = row_quarter(ptx, p, i, step);
+    for (unsigned column = 0; column < 2 * p->across; column++) {
+        Value dense = p->is_sparse ? NULL : column_quarter(ptx, p, column, step);
+        for (unsigned i = 0; i < p->down; i++) {
+            Value *sum = &sums[(column / 2 * p->down + i) * 2 + column % 2];
+            *sum = add_products(ptx, *sum, rows[i], dense ? dense : sparse_column(ptx, p, column, i, step));
+        }
+    }
+}
+
+/* The quarters go through a loop: a kernel may have dozens of these instructions, and unrolled each took a
+ * second to compile. */
+static void add_all_steps(HdPtxLifter *ptx, const Product *p, unsigned count, Value *sums) {
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(ptx->builder), after = hd_ptx_new_block(ptx),
+                      loop = hd_ptx_new_block(ptx);
+    LLVMBuildBr(ptx->builder, loop);
+    LLVMPositionBuilderAtEnd(ptx->builder, loop);
+    Value quarter = LLVMBuildPhi(ptx->builder, integer_type(ptx, 32), ""), carried[MAX_SUMS];
+    for (unsigned i = 0; i < count; i++) {
+        carried[i] = LLVMBuildPhi(ptx->builder, LLVMTypeOf(sums[i]), "");
+        LLVMAddIncoming(carried[i], &sums[i], &before, 1);
+        sums[i] = carried[i];
+    }
+    for (unsigned tile = 0; tile < p->along; tile++) add_step(ptx, p, (Step){tile, quarter}, sums);
+    for (unsigned i = 0; i < count; i++) LLVMAddIncoming(carried[i], &sums[i], &loop, 1);
+    Value next = plus(ptx, quarter, word(ptx, 1));
+    LLVMAddIncoming(quarter, (Value[]){word(ptx, 0), next}, (LLVMBasicBlockRef[]){before, loop}, 2);
+    LLVMBuildCondBr(ptx->builder, test_number(ptx, LLVMIntULT, next, 4), loop, after);
+    LLVMPositionBuilderAtEnd(ptx->builder, after);
 }
 
 Value hd_ptx_lift_mma(HdPtxLifter *ptx) {
-    const char *shape = shape_of(ptx);
-    unsigned down = hd_starts_with(shape, "m16") ? 2 : 1;
-    unsigned along = strtoul(strchr(shape, 'k') + 1, NULL, 10) / (4 * per_register(type_at(ptx, 1)));
-    Value a[MAX_TILES], b[MAX_TILES], c[MAX_SUMS], sums[MAX_SUMS];
-    read_registers(ptx, 0, down * along, a);
-    read_registers(ptx, 1, along, b);
-    read_sums(ptx, 2 * down, c);
+    Shape shape = shape_of(ptx);
+    Product p = {.down = shape.m / 8, .across = shape.n / 8, .is_sparse = has(ptx, SPARSE)};
+    p.along = shape.k / (4 * per_register(source_type(ptx, 0))) >> p.is_sparse;
+    unsigned count = 2 * p.down * p.across;
+    Value c[MAX_SUMS], sums[MAX_SUMS];
+    read_registers(ptx, 0, p.down * p.along, p.a);
+    read_registers(ptx, 1, p.across * p.along << p.is_sparse, p.b);
+    read_sums(ptx, count, c);
     /* Integers saturate once, at the end. */
-    for (unsigned i = 0; i < 2 * down; i++) sums[i] = has(ptx, "satfinite") ? word(ptx, 0) : c[i];
-
-    Value lane = lane_of(ptx), own_row = keep(ptx, lane, ~3),
-          own_column = shift_up(ptx, keep(ptx, lane, 3), 3);
-    for (unsigned step = 0; step < 4 * along; step++) {
-        unsigned tile = step / 4, quarter = step % 4;
-        Value rows[2], columns[2];
-        for (unsigned i = 0; i < down; i++)
-            rows[i] = from_lane(ptx, a[tile * down + i], plus(ptx, own_row, word(ptx, quarter)));
-        for (unsigned i = 0; i < 2; i++)
-            columns[i] = from_lane(ptx, b[tile], plus(ptx, own_column, word(ptx, 4 * i + quarter)));
-        for (unsigned i = 0; i < 2 * down; i++)
-            sums[i] = add_products(ptx, sums[i], rows[i / 2], columns[i % 2]);
-    }
+    for (unsigned i = 0; i < count; i++) sums[i] = has(ptx, "satfinite") ? word(ptx, 0) : c[i];
+    add_all_steps(ptx, &p, count, sums);
     if (has(ptx, "satfinite"))
-        for (unsigned i = 0; i < 2 * down; i++) sums[i] = BUILTIN(ptx, "llvm.sadd.sat", sums[i], c[i]);
-    return write_sums(ptx, 2 * down, sums);
+        for (unsigned i = 0; i < count; i++) sums[i] = BUILTIN(ptx, "llvm.sadd.sat", sums[i], c[i]);
+    return write_sums(ptx, count, sums);
+}
+
+/* A matrix in memory, seen as its fragment's lines: the columns of B, or the rows of the others. */
+typedef struct {
+    unsigned lines, length;
+    bool lines_are_contiguous;
+    HdPtxType element; /* a whole register, where its elements lie together */
+    unsigned per_quarter;
+    Value stride;
+} Stored;
+
+static Stored stored_matrix(HdPtxLifter *ptx, Value stride) {
+    Shape shape = shape_of(ptx);
+    bool is_factor = has(ptx, "a|b");
+    Stored s = {has(ptx, "b") ? shape.n : shape.m,       is_factor ? shape.k : shape.n,
+                has(ptx, "b") == has(ptx, "col"),        ptx->type,
+                is_factor ? per_register(ptx->type) : 2, stride};
+    if (!stride) s.stride = word(ptx, s.lines_are_contiguous ? s.length : s.lines);
+    if (is_factor && s.lines_are_contiguous) {
+        s.stride = LLVMBuildUDiv(ptx->builder, s.stride, word(ptx, s.per_quarter), "");
+        s.length /= s.per_quarter;
+        s.element = register_type(ptx->type);
+        s.per_quarter = 1;
+    }
+    if (bits_of(s.element) < 8)
+        hd_ptx_malformed(ptx->source, ptx->statement->at, "with this type, A is .row and B is .col");
+    return s;
+}
+
+static Value element_address(HdPtxLifter *ptx, const Stored *s, unsigned index) {
+    unsigned tile = index / s->per_quarter, down = s->lines / 8;
+    Value line = plus(ptx, shift_down(ptx, lane_of(ptx), 2), word(ptx, tile % down * 8));
+    Value quarter = plus(ptx, keep(ptx, lane_of(ptx), 3), word(ptx, tile / down * 4));
+    Value place =
+        plus(ptx, times(ptx, quarter, word(ptx, s->per_quarter)), word(ptx, index % s->per_quarter));
+    Value far = s->lines_are_contiguous ? line : place, near = s->lines_are_contiguous ? place : line;
+    Value offset = resize(ptx, plus(ptx, times(ptx, far, s->stride), near), 64, false);
+    return LLVMBuildGEP2(ptx->builder, integer_type(ptx, bits_of(s->element)), ptx->in[0], &offset, 1, "");
+}
+
+/* The warp meets on both sides, since its lanes touch each other's elements. */
+Value hd_ptx_lift_wmma_load(HdPtxLifter *ptx) {
+    Stored s = stored_matrix(ptx, ptx->in[1]);
+    if (failed(ptx)) return NULL;
+    unsigned packing = per_register(s.element), filled = s.lines * s.length / HD_WARP_SIZE / packing;
+    unsigned count = register_count(ptx, has(ptx, "a|b"), ptx->type, filled);
+    const HdPtxOperand *results = hd_ptx_expand(ptx, ptx->destination, count);
+    INTRINSIC(ptx, SYNCWARP, word(ptx, UINT32_MAX));
+    for (unsigned i = 0; i < count; i++) {
+        Value parts[4];
+        for (unsigned part = 0; part < packing; part++)
+            parts[part] = LLVMBuildLoad2(ptx->builder, integer_type(ptx, bits_of(s.element)),
+                                         element_address(ptx, &s, i % filled * packing + part), "");
+        hd_ptx_write(ptx, &results[i], register_type(s.element), join(ptx, parts, packing));
+    }
+    INTRINSIC(ptx, SYNCWARP, word(ptx, UINT32_MAX));
+    return NULL;
+}
+
+Value hd_ptx_lift_wmma_store(HdPtxLifter *ptx) {
+    Stored s = stored_matrix(ptx, ptx->in[2]);
+    unsigned packing = per_register(s.element), count = s.lines * s.length / HD_WARP_SIZE;
+    const HdPtxOperand *registers = hd_ptx_expand(ptx, ptx->sources[1], count / packing);
+    INTRINSIC(ptx, SYNCWARP, word(ptx, UINT32_MAX));
+    for (unsigned i = 0; i < count; i++) {
+        Value packed = hd_ptx_read(ptx, &registers[i / packing], register_type(s.element));
+        LLVMBuildStore(ptx->builder, part_of(ptx, packed, i % packing, bits_of(s.element)),
+                       element_address(ptx, &s, i));
+    }
+    INTRINSIC(ptx, SYNCWARP, word(ptx, UINT32_MAX));
+    return NULL;
 }
 
 /* In m8n8k4 with halves, lanes 4q to 4q + 3 and the four that are 16 higher work on a product of their own.
