@@ -64,6 +64,7 @@ template <class Byte> __global__ void set_bytes(Byte *to, int value, size_t byte
 /* Each call overloads the host's, so that a macro which serves both sides can be repaired. */
 namespace device_runtime {
 
+using ::cudaDeviceSynchronize;
 using ::cudaEventCreateWithFlags;
 using ::cudaEventDestroy;
 using ::cudaEventRecord;
@@ -78,6 +79,9 @@ using ::cudaPeekAtLastError;
 using ::cudaStreamCreateWithFlags;
 using ::cudaStreamDestroy;
 using ::cudaStreamWaitEvent;
+
+__device__ cudaError_t cudaDeviceSynchronize() __attribute__((unavailable(
+    "since CUDA 12 a kernel cannot wait for its children; launch the rest in cudaStreamTailLaunch")));
 
 __device__ inline cudaError_t cudaGetLastError() {
     return __heddle_on_gpu() ? cudaSuccess : (cudaError_t)__heddle_launch_error(1);

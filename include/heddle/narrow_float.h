@@ -112,10 +112,10 @@ template <class __Bits, class __T> __heddle_both __T __odd_sum(__T __a, __T __b)
 /* A whole number as a T, saturated. NaN gives 0, or for 64 bits the top bit alone. */
 template <class __T> __heddle_both __T __to_integer(float __whole) {
     const unsigned long long __top = 1ull << (8 * sizeof(__T) - 1);
-    const bool __is_signed = (__T)-1 < (__T)1;
-    const __T __least = __is_signed ? (__T)__top : 0;
+    const bool __has_sign = (__T)-1 < (__T)1;
+    const __T __least = __has_sign ? (__T)__top : 0;
     if (__whole != __whole) return sizeof(__T) == 8 ? (__T)__top : 0;
-    if (__whole >= (float)__top * (__is_signed ? 1 : 2)) return (__T)~__least;
+    if (__whole >= (float)__top * (__has_sign ? 1 : 2)) return (__T)~__least;
     return __whole > (float)__least ? (__T)__whole : __least;
 }
 

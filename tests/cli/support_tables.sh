@@ -21,3 +21,9 @@ grep -vE 'cooperative_groups|mma|cuda_fp|cuda_bf|\.hpp|nvfunctional' all.cpp >al
 succeeds heddle exec g++ -std=c++11 -Wall -Werror -fsyntax-only all.cpp
 succeeds heddle exec gcc -std=c99 -Wall -Werror all.c -lcudart
 succeeds ./a.out
+
+# They are CUDA of the oldest and the newest standard too, and a strict build finds nothing to say of them.
+for standard in c++11 c++20; do
+    succeeds heddle-cc -x cu -std=$standard -arch=sm_80 -Xcompiler -Wall,-Wextra,-pedantic -c all.cpp
+    prints . 0
+done
