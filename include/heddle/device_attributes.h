@@ -120,7 +120,7 @@
     X(119, MemoryPoolSupportedHandleTypes, MEMPOOL_SUPPORTED_HANDLE_TYPES, PROP(memoryPoolSupportedHandleTypes), 0) \
     X(120, ClusterLaunch, CLUSTER_LAUNCH, PROP(clusterLaunch), 0) \
     X(121, DeferredMappingCudaArraySupported, DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED, PROP(deferredMappingCudaArraySupported), 0) \
-    X(125, IpcEventSupport, IPC_EVENT_SUPPORTED, PROP(ipcEventSupported), 0) \
+    X(125, IpcEventSupport, IPC_EVENT_SUPPORTED, PROP(ipcEventSupported), 1) \
     X(126, MemSyncDomainCount, MEM_SYNC_DOMAIN_COUNT, NO_PROP, 1) \
     X(130, NumaConfig, NUMA_CONFIG, NO_PROP, 0) \
     X(131, NumaId, NUMA_ID, NO_PROP, -1) \

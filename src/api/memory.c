@@ -71,7 +71,9 @@ static cudaError_t free_of_kind(void *pointer, unsigned kinds, HdStatus if_other
     HD_API_TRY(hd_capture_permit_unsafe_call());
     HD_OBSERVE(free_requested, pointer);
     HdAllocation allocation;
-    return hd_api_leave(find_of_kind(pointer, kinds, &allocation) ? hd_memory_free(pointer) : if_other);
+    return hd_api_leave(find_of_kind(pointer, kinds, &allocation) && !allocation.imported
+                            ? hd_memory_free(pointer)
+                            : if_other);
 }
 
 cudaError_t cudaFree(void *pointer) {

@@ -61,6 +61,11 @@ typedef struct {
     const void *code;      /* set by `prepare`, for `run`; must last until the module is unloaded */
 } HdLaunch;
 
+/* What names memory or a marker to another process. Its meaning is the device's own. */
+typedef struct {
+    char bytes[CUDA_IPC_HANDLE_SIZE];
+} HdIpcHandle;
+
 typedef void HdTask(void *context, uint64_t index);
 
 /* Slots marked "optional" may be NULL. */

@@ -66,12 +66,25 @@ static void dispose(Entry *entry) {
     free(entry);
 }
 
-HdStatus hd_memory_acquire(HdAllocation *allocation) {
+static HdStatus insert_or_release(const HdAllocation *allocation) {
     HdDevice *device = &allocation->context->device;
-    HD_TRY(device->ops->memory->allocate(device, allocation));
     HdStatus status = insert(allocation);
     if (status) device->ops->memory->release(device, allocation);
     return status;
+}
+
+HdStatus hd_memory_acquire(HdAllocation *allocation) {
+    HdDevice *device = &allocation->context->device;
+    HD_TRY(device->ops->memory->allocate(device, allocation));
+    return insert_or_release(allocation);
+}
+
+HdStatus hd_memory_import(HdContext *context, const HdIpcHandle *handle, void **out) {
+    HdAllocation allocation = {.context = context, .kind = HD_MEMORY_DEVICE, .imported = true};
+    HD_TRY(context->device.ops->memory->import(&context->device, handle, &allocation));
+    HD_TRY(insert_or_release(&allocation));
+    *out = allocation.address;
+    return cudaSuccess;
 }
 
 HdStatus hd_memory_allocate(HdContext *context, HdMemoryKind kind, size_t bytes, unsigned flags, void **out) {

@@ -19,6 +19,7 @@ typedef struct {
     HdMemoryKind kind;
     unsigned flags;            /* as the allocating call took them */
     bool is_variable;          /* it belongs to a module, which alone can remove it */
+    bool imported;             /* from another process */
     char *mapped;              /* where kernels see it, if that is not at `address` */
     HdBytes reserved;          /* the device's own note of what it set aside */
     struct HdPoolBlock *block; /* if it belongs to a pool */
@@ -32,6 +33,10 @@ struct HdMemoryOps {
     /* `free_bytes` is NULL if the context may not be open. */
     HdStatus (*measure)(HdDevice *device, size_t *free_bytes, size_t *total_bytes);
 
+    HdStatus (*share)(HdDevice *device, const HdAllocation *allocation, HdIpcHandle *out);
+    /* Sets `address` and `bytes`. */
+    HdStatus (*import)(HdDevice *device, const HdIpcHandle *handle, HdAllocation *allocation);
+
     const HdTextureOps *textures;
 
     /* These are optional, since they mean nothing where all memory is the host's. */
@@ -44,6 +49,7 @@ struct HdMemoryOps {
 HdStatus hd_memory_allocate(HdContext *context, HdMemoryKind kind, size_t bytes, unsigned flags, void **out);
 /* The same, for an allocation that is filled in but for its address. */
 HdStatus hd_memory_acquire(HdAllocation *allocation);
+HdStatus hd_memory_import(HdContext *context, const HdIpcHandle *handle, void **out);
 HdStatus hd_memory_register(HdContext *context, void *address, size_t bytes, unsigned flags);
 /* Waits for the work that may use the allocation, and releases it. `address` is its start. */
 HdStatus hd_memory_free(void *address);

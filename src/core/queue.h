@@ -84,6 +84,8 @@ struct HdQueueOps {
     HdStatus (*finish)(HdDevice *device, HdQueue *queue, bool wait);
 
     HdStatus (*create_marker)(HdDevice *device, unsigned event_flags, HdMarker **out);
+    HdStatus (*share_marker)(HdDevice *device, HdMarker *marker, HdIpcHandle *out);
+    HdStatus (*import_marker)(HdDevice *device, const HdIpcHandle *handle, HdMarker **out);
     void (*destroy_marker)(HdDevice *device, HdMarker *marker);
     /* Until the marker's latest record, if any, is done. */
     HdStatus (*reach)(HdDevice *device, HdMarker *marker, bool wait);

@@ -1,8 +1,8 @@
 /* Streams and events: the rules that hold on every device, above its queues and markers. */
 #include "core/stream.h"
 
-#include "core/observer.h"
 #include "core/graph/capture.h"
+#include "core/observer.h"
 
 #include <stdlib.h>
 
@@ -71,14 +71,24 @@ HdStatus hd_stream_finish(HdStream *stream, bool wait) {
     return hd_context_settle(stream->object.context, status);
 }
 
-HdStatus hd_event_create(HdContext *context, unsigned flags, HdEvent **out) {
+static HdStatus make_event(HdContext *context, unsigned flags, const HdIpcHandle *handle, HdEvent **out) {
     HdEvent *event = hd_object_new(sizeof *event, hd_event_destroy, context);
     if (!event) return cudaErrorMemoryAllocation;
     event->flags = flags;
-    HdStatus status = ops_of(&event->object)->create_marker(&context->device, flags, &event->marker);
+    const HdQueueOps *ops = ops_of(&event->object);
+    HdStatus status = handle ? ops->import_marker(&context->device, handle, &event->marker)
+                             : ops->create_marker(&context->device, flags, &event->marker);
     if (status) hd_object_free(&event->object);
     else *out = event;
     return status;
+}
+
+HdStatus hd_event_create(HdContext *context, unsigned flags, HdEvent **out) {
+    return make_event(context, flags, NULL, out);
+}
+
+HdStatus hd_event_import(HdContext *context, const HdIpcHandle *handle, HdEvent **out) {
+    return make_event(context, cudaEventInterprocess | cudaEventDisableTiming, handle, out);
 }
 
 void hd_event_destroy(HdObject *object) {

@@ -38,6 +38,7 @@ HdStatus hd_stream_submit(HdStream *stream, const HdCommand *command);
 HdStatus hd_stream_finish(HdStream *stream, bool wait);
 
 HdStatus hd_event_create(HdContext *context, unsigned flags, HdEvent **out);
+HdStatus hd_event_import(HdContext *context, const HdIpcHandle *handle, HdEvent **out);
 HdDestructor hd_event_destroy;
 HdStatus hd_event_record(HdEvent *event, HdStream *stream);
 /* Makes the stream's later commands wait for the event. */

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/vector.h"
 #include "core/array.h"
+#include "core/host/sharing.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -26,11 +27,17 @@ enum {
     SPARE_SHARE = 8, /* at most this fraction of the machine's memory is kept spare */
 };
 
+typedef struct {
+    char *next, *end;
+    HD_VECTOR(char *) free_blocks[CLASSES], all;
+} Slabs;
+
 static struct {
     pthread_mutex_t lock;
     size_t total, used;
-    char *slab_next, *slab_end;
-    HD_VECTOR(char *) free_blocks[CLASSES];
+    /* Sharing a block moves its whole slab, so what the host may be writing to has slabs of its own. */
+    Slabs device_slabs, host_slabs;
+    HD_VECTOR(HdSharedPages) shared;
     HdBytes spare[SPARE_MAPPINGS]; /* oldest first */
     size_t spare_count, spare_bytes;
     unsigned large_count;
@@ -66,19 +73,23 @@ static unsigned class_of(size_t bytes, size_t *class_bytes) {
     return 4 * shift + (unsigned)steps - 1;
 }
 
-static char *take_small(size_t bytes) {
+static Slabs *slabs_for(const HdAllocation *allocation) {
+    return allocation->kind == HD_MEMORY_DEVICE ? &heap.device_slabs : &heap.host_slabs;
+}
+
+static char *take_small(Slabs *slabs, size_t bytes) {
     size_t class_bytes;
     unsigned size_class = class_of(bytes, &class_bytes);
-    if (heap.free_blocks[size_class].count)
-        return heap.free_blocks[size_class].items[--heap.free_blocks[size_class].count];
-    if (!heap.slab_next || (size_t)(heap.slab_end - heap.slab_next) < class_bytes + GRANULE) {
+    if (slabs->free_blocks[size_class].count)
+        return slabs->free_blocks[size_class].items[--slabs->free_blocks[size_class].count];
+    if (!slabs->next || (size_t)(slabs->end - slabs->next) < class_bytes + GRANULE) {
         char *slab = map_pages(SLAB_BYTES);
-        if (!slab) return NULL;
-        heap.slab_next = slab + MARGIN;
-        heap.slab_end = slab + SLAB_BYTES - MARGIN;
+        if (!slab || !HD_TRY_PUSH(&slabs->all, slab)) return NULL;
+        slabs->next = slab + MARGIN;
+        slabs->end = slab + SLAB_BYTES - MARGIN;
     }
-    char *block = heap.slab_next;
-    heap.slab_next += class_bytes + GRANULE; /* the gap both staggers blocks and absorbs small overruns */
+    char *block = slabs->next;
+    slabs->next += class_bytes + GRANULE; /* the gap both staggers blocks and absorbs small overruns */
     return block;
 }
 
@@ -108,7 +119,21 @@ static char *take_large(size_t bytes, HdBytes *mapping) {
     return (char *)mapping->data + MARGIN + heap.large_count++ % STAGGERS * STAGGER_BYTES;
 }
 
+static HdSharedPages *find_shared(HdBytes mapping) {
+    HD_EACH (shared, &heap.shared)
+        if (shared->pages == mapping.data) return shared;
+    return NULL;
+}
+
+/* Not if another process may still have it. */
 static void keep_spare(HdBytes mapping) {
+    HdSharedPages *shared = find_shared(mapping);
+    if (shared) {
+        close(shared->descriptor);
+        *shared = heap.shared.items[--heap.shared.count];
+        unmap(mapping);
+        return;
+    }
     if (heap.spare_count == SPARE_MAPPINGS) unmap(remove_spare(0));
     heap.spare[heap.spare_count++] = mapping;
     heap.spare_bytes += mapping.size;
@@ -121,8 +146,8 @@ static HdStatus allocate(HdDevice *device, HdAllocation *allocation) {
     size_t bytes = allocation->bytes;
     pthread_mutex_lock(&heap.lock);
     if (bytes <= total_bytes() - heap.used)
-        allocation->address =
-            bytes <= LARGEST_SMALL ? take_small(bytes) : take_large(bytes, &allocation->reserved);
+        allocation->address = bytes <= LARGEST_SMALL ? take_small(slabs_for(allocation), bytes)
+                                                     : take_large(bytes, &allocation->reserved);
     if (allocation->address) heap.used += bytes;
     pthread_mutex_unlock(&heap.lock);
     return allocation->address ? cudaSuccess : cudaErrorMemoryAllocation;
@@ -130,15 +155,18 @@ static HdStatus allocate(HdDevice *device, HdAllocation *allocation) {
 
 static void release(HdDevice *device, const HdAllocation *allocation) {
     (void)device;
-    if (allocation->kind == HD_MEMORY_REGISTERED) return;
+    if (allocation->imported) unmap(allocation->reserved);
+    if (allocation->imported || allocation->kind == HD_MEMORY_REGISTERED) return;
     pthread_mutex_lock(&heap.lock);
     heap.used -= allocation->bytes;
     if (allocation->bytes > LARGEST_SMALL) {
         keep_spare(allocation->reserved);
     } else {
+        Slabs *slabs = slabs_for(allocation);
         size_t class_bytes;
         unsigned size_class = class_of(allocation->bytes, &class_bytes);
-        (void)HD_TRY_PUSH(&heap.free_blocks[size_class], allocation->address); /* or else the block is lost */
+        (void)HD_TRY_PUSH(&slabs->free_blocks[size_class],
+                          allocation->address); /* or else the block is lost */
     }
     pthread_mutex_unlock(&heap.lock);
 }
@@ -152,5 +180,43 @@ static HdStatus measure(HdDevice *device, size_t *free_bytes, size_t *total) {
     return cudaSuccess;
 }
 
-const HdMemoryOps hd_host_memory = {
-    .allocate = allocate, .release = release, .measure = measure, .textures = &hd_host_textures};
+static HdBytes mapping_of(const HdAllocation *allocation) {
+    HD_EACH (slab, &heap.device_slabs.all)
+        if ((uintptr_t)allocation->address - (uintptr_t)*slab < SLAB_BYTES)
+            return (HdBytes){*slab, SLAB_BYTES};
+    return allocation->reserved;
+}
+
+static HdStatus add_shared(HdBytes mapping) {
+    if (!HD_TRY_PUSH(&heap.shared, (HdSharedPages){0})) return cudaErrorMemoryAllocation;
+    HdStatus status = hd_pages_share(mapping, &heap.shared.items[heap.shared.count - 1]);
+    if (status) heap.shared.count--;
+    return status;
+}
+
+static HdStatus share(HdDevice *device, const HdAllocation *allocation, HdIpcHandle *out) {
+    (void)device;
+    pthread_mutex_lock(&heap.lock);
+    HdBytes mapping = mapping_of(allocation);
+    HdStatus status = find_shared(mapping) ? cudaSuccess : add_shared(mapping);
+    if (!status)
+        hd_pages_describe(find_shared(mapping), (HdBytes){allocation->address, allocation->bytes}, out);
+    pthread_mutex_unlock(&heap.lock);
+    return status;
+}
+
+static HdStatus import(HdDevice *device, const HdIpcHandle *handle, HdAllocation *allocation) {
+    (void)device;
+    HdBytes part;
+    HD_TRY(hd_pages_open(handle, &allocation->reserved, &part));
+    allocation->address = (char *)part.data;
+    allocation->bytes = part.size;
+    return cudaSuccess;
+}
+
+const HdMemoryOps hd_host_memory = {.allocate = allocate,
+                                    .release = release,
+                                    .measure = measure,
+                                    .share = share,
+                                    .import = import,
+                                    .textures = &hd_host_textures};

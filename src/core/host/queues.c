@@ -99,9 +99,19 @@ static void enqueue(HdQueue *queue, HdJob *job) {
     else if (queue->length > LONGEST_QUEUE) hd_scheduler_reach((HdPoint){queue, queue->first->ticket}, true);
 }
 
+static HdJob *new_shared_marker_job(const HdCommand *command) {
+    HdJob *job = new_job(&(HdCommand){.kind = HD_COMMAND_CALL}, 0);
+    if (!job || !hd_shared_marker_call(command->marker->shared, command->kind, &job->command.call))
+        return job;
+    free(job);
+    return NULL;
+}
+
 static HdStatus submit(HdDevice *device, HdQueue *queue, const HdCommand *command) {
     (void)device;
-    HdJob *job = command->kind == HD_COMMAND_LAUNCH        ? new_launch_job(command)
+    bool is_shared = command->kind >= HD_COMMAND_RECORD && command->marker->shared;
+    HdJob *job = is_shared                                 ? new_shared_marker_job(command)
+                 : command->kind == HD_COMMAND_LAUNCH      ? new_launch_job(command)
                  : command->returns == HD_RETURN_WHEN_READ ? new_staged_job(queue, command)
                                                            : new_job(command, 0);
     if (!job) return cudaErrorMemoryAllocation;
@@ -123,11 +133,29 @@ static HdStatus finish(HdDevice *device, HdQueue *queue, bool wait) {
     return unlock_and_answer(hd_scheduler_finish(device, queue, wait));
 }
 
+static HdStatus new_marker(HdSharedMarker *shared, HdMarker **out) {
+    if ((*out = malloc(sizeof **out))) **out = (HdMarker){.references = 1, .shared = shared};
+    else hd_shared_marker_release(shared);
+    return *out ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
 static HdStatus create_marker(HdDevice *device, unsigned event_flags, HdMarker **out) {
-    (void)device, (void)event_flags;
-    if (!(*out = calloc(1, sizeof **out))) return cudaErrorMemoryAllocation;
-    (*out)->references = 1;
-    return cudaSuccess;
+    (void)device;
+    HdSharedMarker *shared = NULL;
+    if (event_flags & cudaEventInterprocess) HD_TRY(hd_shared_marker_create(&shared));
+    return new_marker(shared, out);
+}
+
+static HdStatus share_marker(HdDevice *device, HdMarker *marker, HdIpcHandle *out) {
+    (void)device;
+    return hd_shared_marker_describe(marker->shared, out);
+}
+
+static HdStatus import_marker(HdDevice *device, const HdIpcHandle *handle, HdMarker **out) {
+    (void)device;
+    HdSharedMarker *shared;
+    HD_TRY(hd_shared_marker_open(handle, &shared));
+    return new_marker(shared, out);
 }
 
 static void destroy_marker(HdDevice *device, HdMarker *marker) {
@@ -139,6 +167,7 @@ static void destroy_marker(HdDevice *device, HdMarker *marker) {
 
 static HdStatus reach(HdDevice *device, HdMarker *marker, bool wait) {
     (void)device;
+    if (marker->shared) return hd_shared_marker_reach(marker->shared, wait);
     hd_scheduler_lock();
     return unlock_and_answer(hd_scheduler_reach(marker->latest, wait));
 }
@@ -157,6 +186,8 @@ const HdQueueOps hd_host_queues = {
     .submit = submit,
     .finish = finish,
     .create_marker = create_marker,
+    .share_marker = share_marker,
+    .import_marker = import_marker,
     .destroy_marker = destroy_marker,
     .reach = reach,
     .elapsed = elapsed,

@@ -53,6 +53,7 @@ void hd_queue_release(HdQueue *queue) {
 void hd_marker_release(HdMarker *marker) {
     if (--marker->references) return;
     hd_queue_release(marker->latest.queue);
+    hd_shared_marker_release(marker->shared);
     free(marker);
 }
 

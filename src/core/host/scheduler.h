@@ -4,7 +4,7 @@
  * or sleep let go of it meanwhile. */
 #pragma once
 
-#include "core/queue.h"
+#include "core/host/sharing.h"
 
 /* Jobs are numbered as they are submitted, across all queues. A point is the part of a queue up to a ticket.
  */
@@ -15,8 +15,9 @@ typedef struct {
 
 struct HdMarker {
     unsigned references;
-    HdPoint latest; /* its latest record */
-    uint64_t time;  /* when that was done */
+    HdPoint latest;         /* its latest record */
+    uint64_t time;          /* when that was done */
+    HdSharedMarker *shared; /* which stands for all that, between processes */
 };
 
 typedef struct HdJob {

@@ -47,6 +47,10 @@
     X(release,            "cuMemFree_v2",                 (void *address)) \
     X(release_pinned,     "cuMemFreeHost",                (void *address)) \
     X(unpin,              "cuMemHostUnregister",          (void *address)) \
+    X(range_of,           "cuMemGetAddressRange_v2",      (void **start, size_t *bytes, const void *address)) \
+    X(share,              "cuIpcGetMemHandle",            (HdIpcHandle *out, void *address)) \
+    X(import,             "cuIpcOpenMemHandle_v2",        (char **out, HdIpcHandle handle, unsigned flags)) \
+    X(release_imported,   "cuIpcCloseMemHandle",          (void *address)) \
     X(advise,             "cuMemAdvise",                  (const void *address, size_t bytes, int advice, CUdevice device)) \
     X(prefetch,           "cuMemPrefetchAsync",           (const void *address, size_t bytes, CUdevice to, CUstream stream)) \
     X(copy,               "cuMemcpy",                     (void *to, const void *from, size_t bytes)) \
@@ -81,6 +85,8 @@
     X(stream_await,       "cuStreamWaitEvent",            (CUstream stream, CUevent event, unsigned flags)) \
     X(stream_call,        "cuStreamAddCallback",          (CUstream stream, CUstreamCallback callback, void *data, unsigned flags)) \
     X(event_create,       "cuEventCreate",                (CUevent *out, unsigned flags)) \
+    X(event_share,        "cuIpcGetEventHandle",          (HdIpcHandle *out, CUevent event)) \
+    X(event_import,       "cuIpcOpenEventHandle",         (CUevent *out, HdIpcHandle handle)) \
     X(event_destroy,      "cuEventDestroy_v2",            (CUevent event)) \
     X(event_record,       "cuEventRecord",                (CUevent event, CUstream stream)) \
     X(event_wait,         "cuEventSynchronize",           (CUevent event)) \

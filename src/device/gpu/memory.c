@@ -20,7 +20,8 @@ static HdStatus allocate(HdDevice *device, HdAllocation *allocation) {
 
 static void release(HdDevice *device, const HdAllocation *allocation) {
     hd_gpu_enter(device);
-    if (allocation->kind == HD_MEMORY_PINNED) hd_driver.release_pinned(allocation->address);
+    if (allocation->imported) hd_driver.release_imported(allocation->address);
+    else if (allocation->kind == HD_MEMORY_PINNED) hd_driver.release_pinned(allocation->address);
     else if (allocation->kind == HD_MEMORY_REGISTERED) hd_driver.unpin(allocation->address);
     else hd_driver.release(allocation->address);
 }
@@ -29,6 +30,17 @@ static HdStatus measure(HdDevice *device, size_t *free_bytes, size_t *total_byte
     if (!free_bytes) return hd_driver.device_memory(total_bytes, hd_gpu_of(device)->handle);
     hd_gpu_enter(device);
     return hd_driver.memory_info(free_bytes, total_bytes);
+}
+
+static HdStatus share(HdDevice *device, const HdAllocation *allocation, HdIpcHandle *out) {
+    hd_gpu_enter(device);
+    return hd_driver.share(out, allocation->address);
+}
+
+static HdStatus import(HdDevice *device, const HdIpcHandle *handle, HdAllocation *allocation) {
+    hd_gpu_enter(device);
+    HD_TRY(hd_driver.import(&allocation->address, *handle, cudaIpcMemLazyEnablePeerAccess));
+    return hd_driver.range_of(NULL, &allocation->bytes, allocation->address);
 }
 
 static HdStatus advise(HdDevice *device, HdBytes range, enum cudaMemoryAdvise advice, HdDevice *subject) {
@@ -53,6 +65,8 @@ const HdMemoryOps hd_gpu_memory = {
     .allocate = allocate,
     .release = release,
     .measure = measure,
+    .share = share,
+    .import = import,
     .textures = &hd_gpu_textures,
     .advise = advise,
     .set_peer_access = set_peer_access,

@@ -100,6 +100,19 @@ static HdStatus create_marker(HdDevice *device, unsigned event_flags, HdMarker *
     return cudaSuccess;
 }
 
+static HdStatus share_marker(HdDevice *device, HdMarker *marker, HdIpcHandle *out) {
+    hd_gpu_enter(device);
+    return hd_driver.event_share(out, (CUevent)marker);
+}
+
+static HdStatus import_marker(HdDevice *device, const HdIpcHandle *handle, HdMarker **out) {
+    hd_gpu_enter(device);
+    CUevent event;
+    HD_TRY(hd_driver.event_import(&event, *handle));
+    *out = (HdMarker *)event;
+    return cudaSuccess;
+}
+
 static void destroy_marker(HdDevice *device, HdMarker *marker) {
     hd_gpu_enter(device);
     hd_driver.event_destroy((CUevent)marker);
@@ -121,6 +134,8 @@ const HdQueueOps hd_gpu_queues = {
     .submit = submit,
     .finish = finish,
     .create_marker = create_marker,
+    .share_marker = share_marker,
+    .import_marker = import_marker,
     .destroy_marker = destroy_marker,
     .reach = reach,
     .elapsed = elapsed,

@@ -1,4 +1,5 @@
-// The runtime as a guest: before main and after it, across fork, and after a kernel's fault.
+// The runtime as a guest: before main and after it, across fork, beside another process, and after a kernel's
+// fault.
 #include "check.h"
 
 #include <sys/wait.h>
@@ -46,9 +47,59 @@ static void faults_stick() {
     if (!check_device_is("gpu")) CHECK_EQUAL(increment_and_read(), 41);
 }
 
+__global__ void add_slowly(int *place, int amount) {
+    for (long long start = clock64(); clock64() - start < 20000000;) continue;
+    *place += amount;
+}
+
+// The child adds to a small allocation and to a large one, after its parent's event.
+static void share_with_child() {
+    struct {
+        cudaIpcMemHandle_t memory[2];
+        cudaIpcEventHandle_t event;
+    } handles;
+    int channel[2], *memory[2], value = 0, status = -1;
+    cudaEvent_t event;
+    CHECK(!pipe(channel));
+    pid_t child = fork();
+    if (!child) {
+        CHECK(read(channel[0], &handles, sizeof handles) == sizeof handles);
+        CHECK_CUDA(cudaIpcOpenEventHandle(&event, handles.event));
+        CHECK_CUDA(cudaStreamWaitEvent(0, event));
+        for (int i = 0; i < 2; i++) {
+            CHECK_CUDA(
+                cudaIpcOpenMemHandle((void **)&memory[i], handles.memory[i], cudaIpcMemLazyEnablePeerAccess));
+            CHECK_CUDA(cudaMemcpy(&value, memory[i], sizeof value, cudaMemcpyDeviceToHost));
+            CHECK_EQUAL(value, 3);
+            add_slowly<<<1, 1>>>(memory[i], 4);
+            CHECK_ERROR(cudaFree(memory[i]), cudaErrorInvalidValue);
+            CHECK_CUDA(cudaIpcCloseMemHandle(memory[i]));
+        }
+        _exit(check_finish());
+    }
+    for (int i = 0; i < 2; i++) {
+        CHECK_CUDA(cudaMalloc(&memory[i], i ? 1 << 20 : 4));
+        store<<<1, 1>>>(memory[i]);
+        CHECK_CUDA(cudaIpcGetMemHandle(&handles.memory[i], memory[i]));
+    }
+    CHECK_CUDA(cudaEventCreate(&event, cudaEventInterprocess | cudaEventDisableTiming));
+    CHECK_CUDA(cudaIpcGetEventHandle(&handles.event, event));
+    for (int *place : memory) add_slowly<<<1, 1>>>(place, 2);
+    CHECK_CUDA(cudaEventRecord(event));
+    CHECK(write(channel[1], &handles, sizeof handles) == sizeof handles);
+    waitpid(child, &status, 0);
+    CHECK_EQUAL(status, 0);
+    for (int *place : memory) {
+        CHECK_CUDA(cudaMemcpy(&value, place, sizeof value, cudaMemcpyDeviceToHost));
+        CHECK_EQUAL(value, 7);
+        CHECK_CUDA(cudaFree(place));
+    }
+}
+
 static struct Global {
     Global() {
         in_child(faults_stick); // a child that was forked before the first call has a runtime of its own
+        in_child(share_with_child);
         CHECK_EQUAL(increment_and_read(), 41);
     }
     ~Global() {
