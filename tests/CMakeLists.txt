@@ -50,6 +50,10 @@ foreach(source IN LISTS sources)
   heddle_test(unit/${name} "${source}" unit unit_${name})
 endforeach()
 
+# fuzz/ptx links this with libFuzzer. Compiling it here keeps it in step with the front end.
+add_library(ptx_fuzz_target OBJECT fuzz/ptx.c)
+target_link_libraries(ptx_fuzz_target PRIVATE hd_compiler)
+
 set(harness "${CMAKE_CURRENT_SOURCE_DIR}/conformance/harness")
 file(GLOB sources CONFIGURE_DEPENDS conformance/*/*.cu)
 foreach(source IN LISTS sources)

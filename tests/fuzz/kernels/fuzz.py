@@ -7,6 +7,7 @@ A kernel is a function of its seed alone. The exit status is 1 if any failed. do
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,22 +21,27 @@ from zlib import crc32
 from generator import Generator, Kernel
 
 HERE = Path(__file__).resolve().parent
-HEDDLE_CC = Path(os.environ.get("HEDDLE_BUILD", HERE.parents[2] / "build")) / "bin" / "heddle-cc"
+BUILD = Path(os.environ.get("HEDDLE_BUILD", HERE.parents[2] / "build")).resolve()
 GPU_HASHES = HERE / "gpu-hashes.txt"
+HEDDLE_CC = [str(BUILD / "bin" / "heddle-cc"), "-arch=sm_80"]
+COMPILERS = {
+    "host": ["c++", "-x", "c++", "-fno-strict-aliasing"],
+    "embedded": [*HEDDLE_CC, "--embed-cpu=x86-64-v3"],
+    "heddle": HEDDLE_CC,  # for the other engines
+}
 ENGINES = {
     "host": {},
     "emu": {"HEDDLE_DEVICE": "emu"},
-    "fibers": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_FIBERS": "1"},
-    "wide": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_WIDE": "1", "HEDDLE_FORCE_STREAMS": "1"},
-    "streams": {"HEDDLE_DEVICE": "cpu", "HEDDLE_FORCE_STREAMS": "1"},
-    **{
-        name: {"HEDDLE_DEVICE": "cpu", "HEDDLE_ISA": name} for name in ("native", "x86-64-v4", "x86-64-v3", "x86-64-v2")
-    },
+    "fibers": {"HEDDLE_FORCE_FIBERS": "1"},
+    "wide": {"HEDDLE_FORCE_WIDE": "1"},
+    "streams": {"HEDDLE_FORCE_STREAMS": "1"},
+    "embedded": {"LD_LIBRARY_PATH": "."},  # a copy of the library, which finds no compiler
+    **{name: {"HEDDLE_ISA": name} for name in ("native", "x86-64-v4", "x86-64-v3", "x86-64-v2")},
 }
 # The first row whose flag the processor has. "wide" stands in for AVX-512.
 DEFAULT_ENGINES = {
-    "avx512vl": ["x86-64-v4", "x86-64-v3", "x86-64-v2", "streams", "emu"],
-    "avx2": ["wide", "x86-64-v3", "x86-64-v2", "streams", "emu"],
+    "avx512vl": ["x86-64-v4", "x86-64-v3", "x86-64-v2", "streams", "embedded", "emu"],
+    "avx2": ["wide", "x86-64-v3", "x86-64-v2", "streams", "embedded", "emu"],
     "": ["native", "emu"],
 }
 KERNELS_PER_FILE = 100
@@ -70,10 +76,9 @@ def name_of(kernel: Kernel) -> str:
     return f"kernel_{kernel.seed}_{crc32(source_of({'kernel': kernel}).encode()) % 0x10000:04x}"
 
 
-def build(kernels: Kernels, program: Path, for_host: bool = False) -> None:
+def build(kernels: Kernels, program: Path, compiler: list[str]) -> None:
     source = program.with_suffix(".cu")
     source.write_text(source_of(kernels))
-    compiler = ["c++", "-x", "c++", "-fno-strict-aliasing"] if for_host else [str(HEDDLE_CC), "-arch=sm_80"]
     subprocess.run([*compiler, "-w", "-I", str(HERE), str(source), "-o", str(program)], check=True)
 
 
@@ -85,13 +90,18 @@ class Batch:
 
     def run(self, engine: str, names: Sequence[str]) -> Iterator[tuple[str, Outcome]]:
         """The names come in the file's order. The program starts again after a kernel that ends it."""
-        program = self.folder / ("host" if engine == "host" else "heddle")
+        program = self.folder / (engine if engine in COMPILERS else "heddle")
         if names and not program.exists():
-            build(self.kernels, program, engine == "host")
-        variables = {**os.environ, **ENGINES[engine], "HEDDLE_CACHE": f"{self.folder}/cache", "HEDDLE_EXPLAIN": "1"}
+            build(self.kernels, program, COMPILERS[program.name])
+            for library in BUILD.glob("lib/libheddle.so*") if engine == "embedded" else ():
+                shutil.copy(library, self.folder)
+        common = {"HEDDLE_DEVICE": "cpu", "HEDDLE_CACHE": f"{self.folder}/cache", "HEDDLE_EXPLAIN": "1"}
+        variables = {**os.environ, **common, **ENGINES[engine]}
         waiting = list(names)
         while waiting:
-            run = subprocess.run([program, *waiting], env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+            run = subprocess.run(
+                [program, *waiting], cwd=self.folder, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            )
             messages = ""
             for line in run.stdout.decode(errors="replace").splitlines(keepends=True):
                 if result := re.fullmatch(r"kernel\w+ (\w+) ([\d.]+)\n", line):
@@ -158,7 +168,8 @@ def try_kernels(kernels: Kernels, options: argparse.Namespace) -> list[Trial]:
         ]
         for engine in options.engine:
             names = [name for name, kernel in kernels.items() if engine in engines_for(kernel, options)]
-            trials += [Trial(kernels[name], got, wanted[name]) for name, got in batch.run(engine, names)]
+            runner = Batch({name: kernels[name] for name in names}, folder) if engine in COMPILERS else batch
+            trials += [Trial(kernels[name], got, wanted[name]) for name, got in runner.run(engine, names)]
     return trials
 
 
@@ -194,7 +205,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=1, help="files to work on at a time")
     parser.add_argument("--folder", type=Path, default=Path(), help="where failures and programs go")
     parser.add_argument("--no-shrink", action="store_true", help="leave a failure as it was generated")
-    parser.add_argument("--pack", action="store_true", help="only build the programs, to run them on a GPU")
+    parser.add_argument("--pack", action="store_true", help="only build the programs, for a machine with a GPU")
     options = parser.parse_args()
     flags = Path("/proc/cpuinfo").read_text()
     options.engine = options.engine or next(engines for flag, engines in DEFAULT_ENGINES.items() if flag in flags)
@@ -211,7 +222,7 @@ def main() -> int:
         kernels = {name_of(kernel): kernel for kernel in generated}
         if not options.pack:
             return try_kernels(kernels, options)
-        build(kernels, options.folder / f"kernels-{first:06}")
+        build(kernels, options.folder / f"kernels-{first:06}", [*HEDDLE_CC, "--embed-cpu=x86-64-v4"])
         return []
 
     trials: list[Trial] = []

@@ -35,16 +35,16 @@ CONDITIONS = [
 ]
 VARYING_CONDITIONS = [
     "(x > 0)", "(x == 0)", "(y > 0)", "(x < width - 4)", "(x == width - 4)", "(x != width - 1)", "(y < height - 1)",
-    "((int)x >= shift)", "((int)x + shift < width)", "(x - 1 < width - 5u)", "(x <= y)", "(id < count)", "(id <= count)",
-    "(id + 1 < count)", "(id % width > 0)", "(id / width < height - 1)", "(t < 200)", "(t >= 8)",
+    "((int)x >= shift)", "((int)x + shift < width)", "(x - 1 < width - 5u)", "(x <= y)", "(id < count)",
+    "(id <= count)", "(id + 1 < count)", "(id % width > 0)", "(id / width < height - 1)", "(t < 200)", "(t >= 8)",
     "(x > 0 && x < width - 4 && y > 0 && y < height - 1)", "(x == 0 || y == 0 || x >= width - 5)",
 ]
 
 STATEMENTS = [
-    "v0 = $e;", "v0 += $e;", "v2 = v2 * 3 + $e;", "v2 += $c;", "real += reals[$i];", "out[own] = $e;", "out[own] += $e;",
-    "other[own] = $e;", "floats[own] = reals[$i] + reals[$i];", "doubles[own] = $e;", "bytes[own] = $e;",
-    "quads[own] = ((const float4 *)reals)[$i];", "triples[own] = {$e, 1, $e};", "records[own].word = $e;",
-    "local[$e % 8] += $e;", "atomicAdd(&totals[y % 4], $e);",
+    "v0 = $e;", "v0 += $e;", "v2 = v2 * 3 + $e;", "v2 += $c;", "real += reals[$i];", "out[own] = $e;",
+    "out[own] += $e;", "other[own] = $e;", "floats[own] = reals[$i] + reals[$i];", "doubles[own] = $e;",
+    "bytes[own] = $e;", "quads[own] = ((const float4 *)reals)[$i];", "triples[own] = {$e, 1, $e};",
+    "records[own].word = $e;", "local[$e % 8] += $e;", "atomicAdd(&totals[y % 4], $e);",
     "v2 += in[(int)y * width + min(max((int)x + shift % 3, 0), width - 4)];",
     "v0 += in[max((int)y - 1, 0) * width + ((int)x + 1) % width];",
     "{ Index k = id / width, c = id % width; v2 += k > 0 && c < width - 1 ? in[(k - 1) * width + c + 1] : c; }",
