@@ -21,7 +21,11 @@
 #undef __forceinline__
 
 #define __host__ __heddle_cuda_attribute(host)
+#if defined(__HEDDLE_EMULATION__) && defined(__CUDA_ARCH__) /* device IR then has host functions too */
+#define __device__ __heddle_cuda_attribute(device, annotate("heddle.device"))
+#else
 #define __device__ __heddle_cuda_attribute(device)
+#endif
 #define __global__ __heddle_cuda_attribute(global)
 #define __shared__ __heddle_cuda_attribute(shared)
 #define __constant__ __heddle_cuda_attribute(constant)

@@ -2,6 +2,7 @@
  */
 #include "api/api.h"
 #include "core/program.h"
+#include "core/selection.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -22,6 +23,10 @@ HD_EXPORT __typeof__(__cudaRegisterVar) __cudaRegisterTexture __attribute__((ali
 HD_EXPORT __typeof__(__cudaRegisterVar) __cudaRegisterSurface __attribute__((alias("__cudaRegisterVar")));
 /* heddle-cc turns each use of a managed variable in host code into a call of this. */
 HD_EXPORT void *__heddle_managed_address(const void *shadow);
+/* For include/heddle/emulation.h. */
+HD_EXPORT void __heddle_emulate(void);
+
+void __heddle_emulate(void) { hd_select_emulation(); }
 
 HdProgram *__cudaRegisterFatBinary(const Wrapper *wrapper) { return hd_program_register(wrapper->image); }
 

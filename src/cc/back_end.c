@@ -3,6 +3,10 @@
 
 static void add_device_code(HdBuild *build, HdStrings *argv, const HdUnit *unit) {
     const HdTargets *targets = &build->targets;
+    if (unit->dialect.emulation) {
+        HD_ADD_FORMAT(build, argv, "--cpu=%u:%s", targets->cpu.number, unit->passes.items[0]->output);
+        return;
+    }
     const HdArch older = {75, false};
     const HdPass *cpu = hd_unit_pass_for(unit, targets->cpu);
     if (cpu->step.status) cpu = unit->passes.items[0];
@@ -28,7 +32,17 @@ void hd_build_add_embedding(HdBuild *build, const char *image) {
     HD_EACH (isa, &build->options.embedded_isas) HD_ADD(build, argv, *isa);
 }
 
+static bool join_emulated_sides(HdBuild *build) {
+    HD_EACH (unit, &build->units) {
+        if (!unit->dialect.emulation) continue;
+        HdStrings *argv = hd_build_add_step(build, build->toolchain.compiler);
+        HD_ADD(build, argv, "emulate", unit->passes.items[0]->output, unit->passes.items[1]->output);
+    }
+    return hd_build_run_steps(build);
+}
+
 bool hd_stage_make_images(HdBuild *build) {
+    if (!join_emulated_sides(build)) return false;
     const HdOptions *options = &build->options;
     bool wanted = options->phase == HD_PHASE_CUBIN || options->phase == HD_PHASE_FATBIN;
     HD_EACH (unit, &build->units) {

@@ -73,6 +73,7 @@ static void add_preprocessor_flags(const HdBuild *build, HdStrings *argv) {
            "-D__CUDA_API_VER_MAJOR__=" HD_CUDA_MAJOR, "-D__CUDA_API_VER_MINOR__=" HD_CUDA_MINOR);
     if (options->default_stream && hd_equal(options->default_stream, "per-thread"))
         HD_ADD(build, argv, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    if (options->emulation) HD_ADD(build, argv, "-D__DEVICE_EMULATION__");
     hd_add_each(build, argv, NULL, &options->macros);
     hd_add_each(build, argv, "-I", &options->include_folders);
     HD_ADD(build, argv, "-isystem",
@@ -136,6 +137,10 @@ static void add_cuda_flags(HdBuild *build, HdStrings *argv, const HdUnit *unit, 
     HD_ADD_FORMAT(build, argv, "--include=%s/cuda_runtime.h", build->toolchain.include);
     if (build->options.relocatable)
         HD_ADD(build, argv, "-Xclang", "-fgpu-rdc", "-fuse-cuid=none", "-Xclang", unit_id(build, unit));
+    if (unit->dialect.emulation) /* a kernel may be the only user of a host variable */
+        HD_ADD(build, argv, "-D__HEDDLE_EMULATION__", "--include=heddle/emulation.h",
+               pass->device ? "-fno-keep-persistent-storage-variables"
+                            : "-fkeep-persistent-storage-variables");
     add_cuda_macros(build, argv);
     add_preprocessor_flags(build, argv);
     hd_add_each(build, argv, NULL, &build->toolchain.imitation);

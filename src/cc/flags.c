@@ -65,7 +65,7 @@ static const HdFlag flags[] = {
     {"optimize", "O", VALUE("0|1|2|3|4|5|6|7|8|9|s|g|z|fast"), STORE(optimization), .help = "optimise host code; device code always is"},
     {"debug", "g", NOTHING, SWITCH(host_debug), .help = "full debug information for host code"},
     {"device-debug", "G", NOTHING, SWITCH(device_debug), .help = "full debug information for device code"},
-    {"device-emulation", "deviceemu", NOTHING, APPEND(macros, "-D__DEVICE_EMULATION__"), .help = "define __DEVICE_EMULATION__"},
+    {"device-emulation", "deviceemu", NOTHING, SWITCH(emulation), .help = "run on emu, where host and device code can call each other"},
     {"profile", "pg", NOTHING, APPEND(host_flags, "-pg"), .help = "instrument host code for gprof"},
     {"no-exceptions", "noeh", NOTHING, APPEND(host_flags, "-fno-exceptions"), .help = "turn exceptions off"},
     {"ftemplate-depth", "ftemplate-depth", VALUE("N"), APPEND(host_flags, "-ftemplate-depth="), .help = "limit the nesting of templates"},

@@ -36,7 +36,8 @@ static void add_first_passes(HdBuild *build, HdUnit *unit) {
             (HdDialect){.arena = build->arena,
                         .copies = hd_workspace_path(&build->workspace, "%zu-repaired", unit->index),
                         .is_system_file = is_system_file,
-                        .context = build};
+                        .context = build,
+                        .emulation = build->options.emulation && phase <= HD_PHASE_OBJECT};
     }
     if (unit->language != HD_CUDA || phase <= HD_PHASE_OBJECT || phase == HD_PHASE_DEPENDENCIES)
         add_pass(build, unit, false, (HdArch){0});
@@ -117,7 +118,7 @@ static void plan_next_round(HdBuild *build, HdUnit *unit) {
     HdMessages messages = read_messages(build, unit, true);
     if (drop_refused_flags(build, unit, &messages) || hd_dialect_repair(&unit->dialect, &messages)) {
         HD_EACH (pass, &unit->passes) (*pass)->done = false;
-    } else if (!has_failed(unit)) {
+    } else if (!has_failed(unit) && !unit->dialect.emulation) {
         add_further_passes(build, unit);
     }
 }

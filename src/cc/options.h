@@ -34,7 +34,7 @@ typedef struct {
 
     HdStrings virtual_archs, real_archs, generate_codes, embedded_isas;
     bool relocatable, no_device_link, shared;
-    bool host_debug, device_debug, no_warnings;
+    bool host_debug, device_debug, emulation, no_warnings;
     bool fast_math, fused_multiply_add, extended_lambda, relaxed_constexpr;
 
     bool write_dependencies, skip_system_dependencies, phony_dependencies;

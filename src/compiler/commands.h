@@ -6,6 +6,7 @@
 #define HD_COMPILER_COMMANDS(X) \
     X(image, "make an image from clang's bitcode, or link relocatable images") \
     X(host, "join the host side of a CUDA file with its image") \
+    X(emulate, "let the two sides of a CUDA file reach each other, for -deviceemu") \
     X(cpu, "compile one kernel of an image to a shared object") \
     X(outline, "describe all of a program's device code to gdb") \
     X(embed, "add machine code for every kernel to an image") \

@@ -2,9 +2,16 @@
 #include "core/selection.h"
 
 #include "base/diagnostic.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static bool emulation;
+
+void hd_select_emulation(void) { emulation = true; }
+
+bool hd_emulation_is_selected(void) { return emulation; }
 
 static bool is_word(const char *text, size_t length, const char *word) {
     return strlen(word) == length && strncmp(text, word, length) == 0;
@@ -50,6 +57,7 @@ static bool add_devices(HdSelection *selection, const HdDeviceOps *kind, long wa
 
 bool hd_select_devices(const HdDeviceOps *const *kinds, const char *choice, HdSelection *out) {
     if (!choice || !*choice) choice = "auto";
+    if (emulation && !hd_starts_with(choice, "emu")) choice = "emu";
     out->count = 0;
     for (const char *item = choice;;) {
         size_t length = strcspn(item, ":,");

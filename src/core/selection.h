@@ -12,5 +12,10 @@ typedef struct {
     } devices[HD_MAX_DEVICES];
 } HdSelection;
 
+/* A program built with -deviceemu asks for this before it starts. Its device is then emu, which runs one
+ * block at a time and prints at once. */
+void hd_select_emulation(void);
+bool hd_emulation_is_selected(void);
+
 /* `choice` may be NULL or empty, for `auto`. Says what is wrong if it fails. */
 bool hd_select_devices(const HdDeviceOps *const *kinds, const char *choice, HdSelection *out);

@@ -78,7 +78,8 @@ void hd_dialect_add_flags(const HdDialect *dialect, bool device, HdStrings *argv
     for (size_t i = 0; i < HD_COUNT(flags); i++) HD_PUSH(arena, argv, flags[i]);
     if (dialect->late_templates) HD_PUSH(arena, argv, "-fdelayed-template-parsing");
     HdStrings internal = {0};
-    if (device && dialect->host_code_on_device) HD_PUSH(arena, &internal, "--hipstdpar");
+    if ((device && dialect->host_code_on_device) || dialect->emulation)
+        HD_PUSH(arena, &internal, "--hipstdpar");
     HD_EACH (file, &dialect->files) {
         if (!(*file)->copy) continue;
         HD_PUSH(arena, &internal, "-remap-file");
@@ -115,7 +116,7 @@ static HdSource *open_source(HdDialect *dialect, const char *path) {
     return file ? &file->source : NULL;
 }
 
-static bool find_token(HdDialect *dialect, HdPlace place, HdToken *out) {
+bool hd_dialect_find_token(HdDialect *dialect, HdPlace place, HdToken *out) {
     HdSource *source = place.line ? open_source(dialect, place.file) : NULL;
     if (source) *out = hd_source_token_at(source, place);
     return source;
@@ -123,7 +124,7 @@ static bool find_token(HdDialect *dialect, HdPlace place, HdToken *out) {
 
 bool hd_fault_note(const HdFault *fault, const char *text, HdToken *out) {
     HD_EACH (note, &fault->message->notes)
-        if (strstr(note->text, text)) return find_token(fault->dialect, note->place, out);
+        if (strstr(note->text, text)) return hd_dialect_find_token(fault->dialect, note->place, out);
     return false;
 }
 
@@ -135,12 +136,13 @@ static bool apply_rules(const HdFault *fault) {
 
 /* Tries the diagnostic's own place, then each macro that it leads through. */
 static void repair_message(HdDialect *dialect, const HdMessage *message) {
+    if (dialect->emulation && hd_repair_call_from_host(dialect, message)) return;
     HD_VECTOR(HdToken) places = {0};
     HdToken token;
-    if (find_token(dialect, message->main.place, &token)) HD_PUSH(dialect->arena, &places, token);
+    if (hd_dialect_find_token(dialect, message->main.place, &token)) HD_PUSH(dialect->arena, &places, token);
     HD_EACH (note, &message->notes) {
         if (!hd_starts_with(note->text, "expanded from macro")) break;
-        if (find_token(dialect, note->place, &token)) HD_PUSH(dialect->arena, &places, token);
+        if (hd_dialect_find_token(dialect, note->place, &token)) HD_PUSH(dialect->arena, &places, token);
     }
     if (!places.count) hd_repair_library_call(dialect, message);
     for (size_t i = 0; i < places.count; i++)

@@ -12,12 +12,13 @@ typedef struct {
     HdSource source;
 } HdDialectFile;
 
-/* The repairs of one translation unit. The caller sets the first four members. */
+/* The repairs of one translation unit. The caller sets the first five members. */
 typedef struct {
     HdArena *arena;
     const char *copies; /* what the path of each copy starts with */
     bool (*is_system_file)(const void *context, const char *path);
     const void *context;
+    bool emulation; /* -deviceemu: each side may call the other's functions */
 
     HD_VECTOR(HdDialectFile *) files;
     bool host_code_on_device;     /* functions that name no side are compiled for the device too */

@@ -11,6 +11,8 @@ typedef struct {
     bool innermost; /* no further macro is left to try */
 } HdFault;
 
+/* False unless the place is in one of the user's files. */
+bool hd_dialect_find_token(HdDialect *dialect, HdPlace place, HdToken *out);
 /* The token that the first note with this text points at. False if there is none in the user's files. */
 bool hd_fault_note(const HdFault *fault, const char *text, HdToken *out);
 
@@ -28,6 +30,7 @@ bool hd_repair_own_version(const HdFault *fault);
 bool hd_repair_specialization(const HdFault *fault);
 bool hd_repair_sideless_use(const HdFault *fault);
 bool hd_repair_wrong_side_call(const HdFault *fault);
+bool hd_repair_call_from_host(HdDialect *dialect, const HdMessage *message);
 /* For a message about a file that must stay as it is. */
 void hd_repair_library_call(HdDialect *dialect, const HdMessage *message);
 

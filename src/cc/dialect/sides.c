@@ -181,3 +181,18 @@ void hd_repair_library_call(HdDialect *dialect, const HdMessage *message) {
     dialect->host_code_on_device |= hd_starts_with(text, "reference to __host__ function '") &&
                                     strstr(text, "' in __host__ __device__ function");
 }
+
+/* With -deviceemu, a device function of the user's that host code wants is compiled for the host too. */
+bool hd_repair_call_from_host(HdDialect *dialect, const HdMessage *message) {
+    bool chosen = hd_starts_with(message->main.text, "reference to __device__ function '"), repaired = false;
+    HD_EACH (note, &message->notes) {
+        HdToken callee;
+        if (!strstr(note->text,
+                    chosen ? "declared here" : "call to __device__ function from __host__ function") ||
+            !hd_dialect_find_token(dialect, note->place, &callee))
+            continue;
+        add_sides(callee, HOST);
+        repaired = true;
+    }
+    return repaired;
+}

@@ -28,6 +28,8 @@ void hd_link_make_portable(LLVMModuleRef module);
 /* The last step for either form: fixes every rounding, so that no back end has a choice left. */
 void hd_link_settle(LLVMModuleRef module, HdLinkOptions options);
 
+/* The functions and variables of clang's module that have this `annotate` attribute. */
+HdValues hd_annotated(HdArena *arena, LLVMModuleRef module, const char *annotation);
 bool hd_is_kernel(LLVMValueRef function);
 /* Whether anything but a direct call uses the function. */
 bool hd_is_addressed(LLVMValueRef function);

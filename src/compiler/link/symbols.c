@@ -41,17 +41,27 @@ static LLVMValueRef base_of(LLVMModuleRef module, LLVMValueRef constant) {
     return hd_llvm_constant_address(module, constant, &address) ? address.base : NULL;
 }
 
-/* __managed__ is an annotation: a row {variable, text, ...} of this table. */
-static void mark_managed_variables(LLVMModuleRef module) {
+/* Each is a row {global, text, ...} of one table. */
+HdValues hd_annotated(HdArena *arena, LLVMModuleRef module, const char *annotation) {
+    HdValues globals = {0};
     LLVMValueRef table = LLVMGetNamedGlobal(module, "llvm.global.annotations"), row;
     for (unsigned i = 0; table && (row = LLVMGetAggregateElement(LLVMGetInitializer(table), i)); i++) {
-        LLVMValueRef variable = base_of(module, LLVMGetOperand(row, 0));
+        LLVMValueRef global = base_of(module, LLVMGetOperand(row, 0));
         LLVMValueRef text = LLVMGetInitializer(base_of(module, LLVMGetOperand(row, 1)));
         size_t length;
-        if (LLVMIsAGlobalVariable(variable) && LLVMIsAConstantDataSequential(text) &&
-            hd_equal(LLVMGetAsString(text, &length), "heddle.managed"))
-            hd_llvm_set_mark(variable, HD_MARK_MANAGED, 1);
+        if (global && LLVMIsAConstantDataSequential(text) &&
+            hd_equal(LLVMGetAsString(text, &length), annotation))
+            HD_PUSH(arena, &globals, global);
     }
+    return globals;
+}
+
+static void mark_managed_variables(LLVMModuleRef module) {
+    HdArena arena = {0};
+    HdValues managed = hd_annotated(&arena, module, "heddle.managed");
+    HD_EACH (variable, &managed)
+        if (LLVMIsAGlobalVariable(*variable)) hd_llvm_set_mark(*variable, HD_MARK_MANAGED, 1);
+    hd_arena_free(&arena);
 }
 
 static void delete_table(LLVMModuleRef module, const char *name) {

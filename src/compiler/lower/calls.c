@@ -1,6 +1,7 @@
 /* A function pointer is an index into the module's addressed functions, because it may be made by one kernel
  * and called by another, in a different shared object. A call through one goes to a dispatcher, one for each
  * function type, which is always inlined. */
+#include "compiler/emulation/calls.h"
 #include "base/map.h"
 #include "compiler/lower/steps.h"
 
@@ -62,7 +63,9 @@ static LLVMValueRef make_dispatcher(Calls *calls, LLVMTypeRef type) {
 }
 
 static LLVMValueRef dispatch(LLVMBuilderRef builder, LLVMValueRef call, void *context) {
-    if (!LLVMIsACallInst(call) || hd_llvm_callee(call) || hd_llvm_asm_text(call).data) return NULL;
+    if (!LLVMIsACallInst(call) || hd_llvm_callee(call) || hd_llvm_asm_text(call).data ||
+        hd_is_host_call(call))
+        return NULL;
     Calls *calls = context;
     LLVMTypeRef type = LLVMGetCalledFunctionType(call);
     LLVMValueRef dispatcher = hd_map_get(&calls->dispatchers, type);

@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.h"
 #include "core/observer.h"
+#include "core/selection.h"
 #include "device/engine/grid.h"
 #include "device/engine/pool.h"
 
@@ -31,6 +32,7 @@ HdStatus hd_engine_describe(HdDevice *device, HdJitEngine kind, const char *titl
     pthread_mutex_init(&engine->compile_lock, NULL);
     pthread_mutex_init(&engine->services.heap.lock, NULL);
     pthread_mutex_init(&engine->services.output.lock, NULL);
+    engine->services.output.immediate = hd_emulation_is_selected() || hd_system_switch("HEDDLE_DEBUG");
     engine->services.limits = device->limits;
     engine->kind = kind;
     engine->explain = hd_system_switch("HEDDLE_EXPLAIN");

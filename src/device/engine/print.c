@@ -96,7 +96,7 @@ void hd_output_append(HdOutput *output, HdBytes text, size_t limit) {
     pthread_mutex_lock(&output->lock);
     hd_text_append(&output->text, text.data, text.size);
     atomic_store(&output->pending, true);
-    if (output->text.size > limit) write_out(output);
+    if (output->text.size > limit || output->immediate) write_out(output);
     pthread_mutex_unlock(&output->lock);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     pthread_mutex_t lock;
     HdText text;
     atomic_bool pending;
+    bool immediate; /* nothing waits: it belongs among the lines of host code, or of a debugger */
 } HdOutput;
 
 /* Appends the formatted text. `values` lie each at its natural alignment. Returns how many

@@ -3,6 +3,7 @@
 
 #include "base/diagnostic.h"
 #include "base/file.h"
+#include "core/selection.h"
 
 #include <limits.h>
 #include <sched.h>
@@ -78,7 +79,7 @@ static unsigned available_processors(void) {
 
 unsigned hd_system_worker_count(void) {
     const char *setting = getenv("HEDDLE_THREADS");
-    if (!setting || !*setting) return available_processors();
+    if (!setting || !*setting) return hd_emulation_is_selected() ? 1 : available_processors();
     char *end;
     long count = strtol(setting, &end, 10);
     if (!*end && count >= 1 && count <= MAX_WORKERS) return (unsigned)count;

@@ -1,6 +1,7 @@
 """Sets up a gdb session, before or after gdb has read the program."""
 
 import os
+from pathlib import Path
 
 import gdb
 
@@ -17,10 +18,16 @@ def set_environment() -> None:
         "HEDDLE_DEVICE": chosen if chosen.startswith("emu") else "emu",
         "HEDDLE_DEBUG": "1",
         "HEDDLE_THREADS": "1",  # so that blocks run one after another, the same way each time
-        "HEDDLE_CHECK": os.environ.get("HEDDLE_CHECK", "1"),
     }
     for name, value in variables.items():
         gdb.execute(f"set environment {name}={value}")
+
+
+def choose_checking() -> None:
+    """The checker would report all that -deviceemu allows."""
+    program = Path(gdb.current_progspace().filename or "")
+    emulated = program.is_file() and b"__heddle_emulate" in program.read_bytes()
+    gdb.execute(f"set environment HEDDLE_CHECK={os.environ.get('HEDDLE_CHECK', int(not emulated))}")
 
 
 class Session:
@@ -36,12 +43,17 @@ class Session:
         self.stops = Stops()
         commands.install(self.stops)
         self.knows_runtime = False
-        gdb.events.new_objfile.connect(lambda _: self.meet_runtime())
-        self.meet_runtime()
+        gdb.events.new_objfile.connect(lambda event: self.meet(event.new_objfile))
+        for objfile in gdb.objfiles():
+            self.meet(objfile)
+
+    def meet(self, objfile: gdb.Objfile) -> None:
+        if objfile.filename == gdb.current_progspace().filename:
+            choose_checking()
+        elif engine.is_runtime(objfile.filename) and not self.knows_runtime:
+            self.meet_runtime()
 
     def meet_runtime(self) -> None:
-        if self.knows_runtime or engine.runtime() is None:
-            return
         self.knows_runtime = True
         symbol = engine.worker_symbol()
         if symbol is None:
