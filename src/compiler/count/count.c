@@ -59,6 +59,7 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMTypeRef i32;
     LLVMValueRef repeater;
+    HdMap covered;     /* the loads that an earlier one has taken along */
     size_t first_work; /* of the present block */
 } Counter;
 
@@ -200,6 +201,40 @@ static LLVMValueRef size_of(const Counter *counter, LLVMValueRef value) {
                                                LLVMTypeOf(value)));
 }
 
+static LLVMValueRef strip_offset(LLVMValueRef pointer, int64_t *offset) {
+    LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(pointer)));
+    for (; LLVMIsAGetElementPtrInst(pointer) && LLVMGetGEPSourceElementType(pointer) == byte &&
+           LLVMIsAConstantInt(LLVMGetOperand(pointer, 1));
+         pointer = LLVMGetOperand(pointer, 0))
+        *offset += LLVMConstIntGetSExtValue(LLVMGetOperand(pointer, 1));
+    return pointer;
+}
+
+/* LLVM loads x, y and z of a float4 as a pair and a scalar. A GPU takes all four at once. */
+static LLVMValueRef third_member(const Counter *counter, LLVMValueRef pair) {
+    if (LLVMGetAlignment(pair) < HD_WIDEST_ACCESS ||
+        size_of(counter, pair) != number(counter, HD_WIDEST_ACCESS / 2))
+        return NULL;
+    int64_t start = 0;
+    LLVMValueRef base = strip_offset(LLVMGetOperand(pair, 0), &start);
+    for (LLVMValueRef next = pair; next && !LLVMIsAStoreInst(next); next = LLVMGetNextInstruction(next)) {
+        int64_t offset = 0;
+        if (LLVMIsALoadInst(next) && strip_offset(LLVMGetOperand(next, 0), &offset) == base &&
+            offset == start + HD_WIDEST_ACCESS / 2 &&
+            size_of(counter, next) == number(counter, HD_WIDEST_ACCESS / 4))
+            return next;
+    }
+    return NULL;
+}
+
+static void probe_load(Counter *counter, LLVMValueRef load) {
+    if (hd_map_get(&counter->covered, load)) return;
+    LLVMValueRef third = LLVMGetVolatile(load) ? NULL : third_member(counter, load);
+    if (third) hd_map_put(&counter->covered, third, load);
+    probe_access(counter, HD_PROBE_LOAD, LLVMGetOperand(load, 0),
+                 third ? number(counter, HD_WIDEST_ACCESS) : size_of(counter, load), LLVMGetAlignment(load));
+}
+
 static void probe_transfer(Counter *counter, LLVMValueRef call) {
     unsigned align = LLVMGetEnumAttributeKindForName("align", strlen("align"));
     for (unsigned end = LLVMIsAMemSetInst(call) ? 1 : 2; end--;) {
@@ -245,9 +280,7 @@ static void instrument(Counter *counter, LLVMValueRef instruction) {
     hd_count_visit(&counter->draft, instruction);
     hd_count_operation(&counter->draft, counter->first_work, instruction);
     LLVMPositionBuilderBefore(counter->builder, instruction);
-    if (LLVMIsALoadInst(instruction))
-        probe_access(counter, HD_PROBE_LOAD, LLVMGetOperand(instruction, 0), size_of(counter, instruction),
-                     LLVMGetAlignment(instruction));
+    if (LLVMIsALoadInst(instruction)) probe_load(counter, instruction);
     else if (LLVMIsAStoreInst(instruction))
         probe_access(counter, HD_PROBE_STORE, LLVMGetOperand(instruction, 1),
                      size_of(counter, LLVMGetOperand(instruction, 0)), LLVMGetAlignment(instruction));
@@ -262,6 +295,7 @@ HdBytes hd_count_instrument(HdArena *arena, LLVMValueRef kernel) {
     optimise(kernel);
     uint32_t registers = hd_count_registers(arena, kernel);
     Counter counter = {.kernel = kernel,
+                       .covered = {.arena = arena},
                        .builder = LLVMCreateBuilderInContext(context),
                        .i32 = LLVMInt32TypeInContext(context)};
     hd_count_begin(&counter.draft, arena);

@@ -1,4 +1,5 @@
-// Kernels of many kinds, each launched once. counts.tsv holds what Nsight Compute counted for them.
+// Kernels of many kinds, each launched once. counts.tsv holds what Nsight Compute counted for them on an
+// H200.
 #include <initializer_list>
 
 const int N = 256, COUNT = N * N;
