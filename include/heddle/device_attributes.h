@@ -107,8 +107,8 @@
     X(100, PageableMemoryAccessUsesHostPageTables, PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES, PROP(pageableMemoryAccessUsesHostPageTables), 0) \
     X(101, DirectManagedMemAccessFromHost, DIRECT_MANAGED_MEM_ACCESS_FROM_HOST, PROP(directManagedMemAccessFromHost), 1) \
     X(106, MaxBlocksPerMultiprocessor, MAX_BLOCKS_PER_MULTIPROCESSOR, PROP(maxBlocksPerMultiProcessor), 32) \
-    X(108, MaxPersistingL2CacheSize, MAX_PERSISTING_L2_CACHE_SIZE, PROP(persistingL2CacheMaxSize), MEASURED) \
-    X(109, MaxAccessPolicyWindowSize, MAX_ACCESS_POLICY_WINDOW_SIZE, PROP(accessPolicyMaxWindowSize), 1 << 27) \
+    X(108, MaxPersistingL2CacheSize, MAX_PERSISTING_L2_CACHE_SIZE, PROP(persistingL2CacheMaxSize), 0) \
+    X(109, MaxAccessPolicyWindowSize, MAX_ACCESS_POLICY_WINDOW_SIZE, PROP(accessPolicyMaxWindowSize), 0) \
     X(111, ReservedSharedMemoryPerBlock, RESERVED_SHARED_MEMORY_PER_BLOCK, PROP(reservedSharedMemPerBlock), 1024) \
     X(112, SparseCudaArraySupported, SPARSE_CUDA_ARRAY_SUPPORTED, PROP(sparseCudaArraySupported), 0) \
     X(113, HostRegisterReadOnlySupported, READ_ONLY_HOST_REGISTER_SUPPORTED, PROP(hostRegisterReadOnlySupported), 1) \

@@ -27,6 +27,11 @@ __HEDDLE_SPACE(Local, local, HD_SPACE_LOCAL)
 __heddle_device unsigned __isCtaShared(const void *__address) { return __isShared(__address); }
 __heddle_device unsigned __isClusterShared(const void *__address) { return __isShared(__address); }
 
+/* For cuda::annotated_ptr. An access property is a hint to the second cache, and is dropped. */
+__heddle_device void *__nv_associate_access_property(const void *__address, unsigned long long) {
+    return (void *)__address;
+}
+
 template <class __T> __heddle_device bool __heddle_takes_hint() {
     return sizeof(__T) == alignof(__T) && sizeof(__T) <= sizeof(uint4) && __heddle_on_gpu();
 }

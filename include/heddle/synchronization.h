@@ -26,6 +26,10 @@ __heddle_device void __threadfence_block() { __heddle_fence(HD_SEQ_CST, HD_SCOPE
 __heddle_device void __threadfence() { __heddle_fence(HD_SEQ_CST, HD_SCOPE_DEVICE); }
 __heddle_device void __threadfence_system() { __heddle_fence(HD_SEQ_CST, HD_SCOPE_SYSTEM); }
 
+/* A grid never starts before the one that it depends on has ended, which is all that these ask. */
+__heddle_device void cudaGridDependencySynchronize() {}
+__heddle_device void cudaTriggerProgrammaticLaunchCompletion() {}
+
 __heddle_device void __nanosleep(unsigned __nanoseconds) { __heddle_sleep(__nanoseconds); }
 __heddle_device __attribute__((noreturn)) void __trap() { __builtin_trap(); }
 __heddle_device void __brkpt() { __builtin_debugtrap(); }

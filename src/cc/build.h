@@ -33,6 +33,7 @@ typedef struct {
     HD_VECTOR(HdPass *) passes; /* of CUDA: the device side first */
     HdArchUses arch_uses;
     HdDialect dialect;
+    bool as_clang; /* __NVCC__ is left undefined */
     const char *image;
 } HdUnit;
 

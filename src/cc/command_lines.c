@@ -143,6 +143,7 @@ static void add_cuda_flags(HdBuild *build, HdStrings *argv, const HdUnit *unit, 
                             : "-fkeep-persistent-storage-variables");
     add_cuda_macros(build, argv);
     add_preprocessor_flags(build, argv);
+    if (unit->as_clang) HD_ADD(build, argv, "-U__NVCC__");
     hd_add_each(build, argv, NULL, &build->toolchain.imitation);
     if (pass->device) {
         add_device_side(build, argv, pass->arch);

@@ -114,9 +114,25 @@ static bool drop_refused_flags(HdBuild *build, const HdUnit *unit, const HdMessa
     return dropped;
 }
 
+/* Libraries such as Eigen have one way for nvcc and another for clang, and ask about nvcc first. Gives
+ * whether a unit that has failed as nvcc includes one, and is to be read as clang from now on. */
+static bool turn_to_clang(HdBuild *build, HdUnit *unit) {
+    if (unit->as_clang || !has_failed(unit)) return false;
+    HdStrings files = {0};
+    hd_make_rule_read(build->arena, unit->passes.items[0]->rule, &files);
+    HD_EACH (file, &files) {
+        HdText text = {0};
+        if (!hd_starts_with(*file, build->toolchain.include)) hd_file_read(*file, &text);
+        unit->as_clang |= strstr(hd_text_string(&text), "__NVCC__") && strstr(text.data, "__clang__");
+        hd_text_free(&text);
+    }
+    return unit->as_clang;
+}
+
 static void plan_next_round(HdBuild *build, HdUnit *unit) {
     HdMessages messages = read_messages(build, unit, true);
-    if (drop_refused_flags(build, unit, &messages) || hd_dialect_repair(&unit->dialect, &messages)) {
+    if (drop_refused_flags(build, unit, &messages) || hd_dialect_repair(&unit->dialect, &messages) ||
+        turn_to_clang(build, unit)) {
         HD_EACH (pass, &unit->passes) (*pass)->done = false;
     } else if (!has_failed(unit) && !unit->dialect.emulation) {
         add_further_passes(build, unit);

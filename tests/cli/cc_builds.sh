@@ -91,6 +91,10 @@ echo '[__CUDACC__ __CUDACC_VER_MAJOR__ __CUDA_ARCH__ __CUDA_ARCH_LIST__ __CUDACC
 succeeds heddle-cc -E macros.cu -rdc=true -arch=sm_61
 prints '^\[1 12 610 610 1 1\]$'
 
+# A library's way for nvcc may need nvcc itself. Then its way for clang is taken.
+printf '#if defined __NVCC__\n#error only nvcc can read this\n#elif defined __clang__\n#endif\n' >library.cu
+succeeds heddle-cc -ptx library.cu
+
 # Architectures share a compile unless the source can tell them apart. The CPU gets the code for 8.0.
 cat >arch.cu <<'END'
 #include <stdio.h>

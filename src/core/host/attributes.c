@@ -21,7 +21,6 @@ static int last_cache_bytes(void) {
 static int measure(const HdDevice *device, enum cudaDeviceAttr attribute) {
     static _Atomic int cache_bytes;
     switch (attribute) {
-    case cudaDevAttrMaxPersistingL2CacheSize: /* a hint, which a GPU too may ignore */
     case cudaDevAttrL2CacheSize: return cache_bytes ? cache_bytes : (cache_bytes = last_cache_bytes());
     case cudaDevAttrPciBusId: return device->ordinal;
     default: return device->multiprocessors;
