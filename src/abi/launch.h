@@ -21,7 +21,7 @@ enum {
 typedef struct HdThread HdThread;
 
 /* The runtime's services to a running kernel. Those that wait need a fiber to wait on, so HD_RUN_BLOCKS code
- * never calls them. A fiber is one thread, or in HD_RUN_WARPS code a whole warp. */
+ * never calls them. A fiber is one thread, or in SIMD code a whole warp or block. */
 typedef struct {
     int (*print)(HdThread *thread, const char *format, const void *arguments);
     void *(*allocate)(HdThread *thread, uint64_t bytes);
@@ -80,9 +80,10 @@ struct HdThread {
 };
 
 typedef enum {
-    HD_RUN_BLOCKS,  /* SIMD code that runs whole blocks, and never waits */
-    HD_RUN_WARPS,   /* SIMD code for one warp, given its first thread; each warp needs a fiber */
-    HD_RUN_THREADS, /* scalar code for one thread; each thread needs a fiber */
+    HD_RUN_BLOCKS,         /* SIMD code that runs whole blocks, and never waits */
+    HD_RUN_WARPS,          /* SIMD code for one warp, given its first thread; each warp needs a fiber */
+    HD_RUN_THREADS,        /* scalar code for one thread; each thread needs a fiber */
+    HD_RUN_WAITING_BLOCKS, /* SIMD code for one block that meets the grid; each block needs a fiber */
 } HdRunMode;
 
 /* Runs `count` blocks from number `first` on (x fastest), and sets block->index itself. */

@@ -23,7 +23,14 @@ void hd_emit_contiguous(HdGang *g, const HdGroup *group, unsigned part, LLVMValu
 void hd_emit_streaming_store(HdGang *g, const HdGroup *group);
 void hd_emit_scattered(HdGang *g, const HdGroup *group, unsigned part, bool rare);
 
-/* A run is a group's fields, lane after lane, with elements of the moved type. */
+/* How one lane's share of a group moves: as `count` words, each of which holds some fields. */
+typedef struct {
+    LLVMTypeRef type;
+    unsigned count, fields;
+} HdWords;
+
+/* A run is a group's fields, lane after lane. The one that is made has words for elements. */
+HdWords hd_emit_words_of(const HdGang *g, const HdGroup *group);
 LLVMTypeRef hd_emit_moved_type(const HdGang *g, HdNode *access);
 LLVMValueRef hd_emit_reinterpret(HdGang *g, LLVMValueRef vector, LLVMTypeRef element);
 LLVMValueRef hd_emit_run_of_fields(HdGang *g, const HdGroup *group, unsigned part);

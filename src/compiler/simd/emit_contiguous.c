@@ -1,4 +1,4 @@
-/* Emits a group of accesses as one run of memory, with shuffles between that order and the fields'.
+/* Emits a group of accesses as one run of memory.
  *
  * Only AVX-512 masks an access for free. Before it, a masked store takes some processors 20 cycles, and bytes
  * cannot be masked at all, so masks are avoided where they can be. */
@@ -7,134 +7,143 @@
 
 #include <string.h>
 
-/* Vectors move as integers, but for the two floating-point types that have their own instructions. */
-LLVMTypeRef hd_emit_moved_type(const HdGang *g, HdNode *access) {
-    LLVMTypeRef type = hd_access_type(access);
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    bool real = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-    return real ? type : LLVMIntTypeInContext(g->context, hd_type_bits(type));
-}
-
-LLVMValueRef hd_emit_reinterpret(HdGang *g, LLVMValueRef vector, LLVMTypeRef element) {
-    LLVMTypeRef from = LLVMGetElementType(LLVMTypeOf(vector)), pointer = g->kernel->pointer;
-    LLVMTypeRef bits = hd_gang_vector_type(g, g->kernel->i64), to = hd_gang_vector_type(g, element);
-    if (from == element) return vector;
-    if (from == pointer) vector = LLVMBuildPtrToInt(g->builder, vector, bits, "");
-    if (element != pointer) return LLVMBuildBitCast(g->builder, vector, to, "");
-    return LLVMBuildIntToPtr(g->builder, LLVMBuildBitCast(g->builder, vector, bits, ""), to, "");
-}
-
-/* ---- Between fields and runs ---- */
-
-/* Element i of the result is element pick(i) of the vector, where the run has `fields` for each lane. */
-typedef enum { LANE_OF_ELEMENT, ELEMENT_OF_FIELD, INTERLEAVED, REVERSED } Pick;
-
-static LLVMValueRef permute(HdGang *g, LLVMValueRef vector, Pick pick, unsigned fields, unsigned field) {
-    LLVMValueRef indices[HD_MAX_LANES * HD_MAX_FIELDS];
-    unsigned count = pick == ELEMENT_OF_FIELD ? g->width : g->width * fields;
-    for (unsigned i = 0; i < count; i++) {
-        const unsigned sources[] = {i / fields, i * fields + field, i % fields * g->width + i / fields,
-                                    count - 1 - i};
-        indices[i] = hd_gang_i32(g, sources[pick]);
-    }
-    return LLVMBuildShuffleVector(g->builder, vector, vector, LLVMConstVector(indices, count), "");
-}
-
-void hd_emit_fields_of_run(HdGang *g, const HdGroup *group, unsigned part, LLVMValueRef run) {
-    for (unsigned field = 0; field < group->field_count; field++) {
-        HdNode *load = group->members[field];
-        if (!load) continue;
-        load->values[part] =
-            hd_emit_reinterpret(g, permute(g, run, ELEMENT_OF_FIELD, group->field_count, field), load->type);
-    }
-}
-
-LLVMValueRef hd_emit_run_of_fields(HdGang *g, const HdGroup *group, unsigned part) {
-    LLVMTypeRef element = hd_emit_moved_type(g, group->leader);
-    LLVMValueRef values[HD_MAX_FIELDS];
-    for (unsigned field = 0; field < group->field_count; field++) {
-        HdNode *store = group->members[field];
-        values[field] = store ? hd_emit_reinterpret(g, hd_gang_vector(g, hd_arg(store, 1), part), element)
-                              : LLVMGetPoison(hd_gang_vector_type(g, element));
-    }
-    return permute(g, hd_gang_concatenate(g, values, group->field_count), INTERLEAVED, group->field_count, 0);
-}
+enum { PAGE_BYTES = 4096 };
 
 static bool runs_backwards(const HdGroup *group) { return group->base->shape.stride < 0; }
 
 static LLVMValueRef in_memory_order(HdGang *g, const HdGroup *group, LLVMValueRef vector) {
-    return runs_backwards(group) ? permute(g, vector, REVERSED, 1, 0) : vector;
+    return runs_backwards(group)
+               ? LLVMBuildShuffleVector(g->builder, vector, vector,
+                                        hd_gang_sequence(g->kernel->i32, g->width, g->width - 1, -1), "")
+               : vector;
 }
 
 /* ---- Moving a run ---- */
 
+/* Its elements are whole words where the group has no gaps, and otherwise fields. */
 typedef struct {
     const HdGroup *group;
     LLVMTypeRef type;
+    unsigned elements; /* for each lane */
     LLVMValueRef start;
     LLVMValueRef stored; /* NULL for a load */
+    LLVMValueRef lanes;  /* the active ones in the order of memory, or NULL for all */
+    LLVMValueRef copy;   /* a variable, where lanes move one by one */
 } Run;
 
-/* `lanes` is NULL if all are active. A load may then read the gaps between its fields, but not those after
- * the last. */
-static LLVMValueRef move_masked(HdGang *g, Run run, LLVMValueRef lanes) {
-    LLVMValueRef touched[HD_MAX_LANES * HD_MAX_FIELDS];
-    unsigned fields = run.group->field_count, count = g->width * fields;
+static bool is_touched(Run run, unsigned element) {
+    return run.elements < run.group->field_count || run.group->members[element % run.elements];
+}
+
+static LLVMValueRef move_whole(HdGang *g, Run run) {
+    return hd_gang_unaligned(run.stored ? LLVMBuildStore(g->builder, run.stored, run.start)
+                                        : LLVMBuildLoad2(g->builder, run.type, run.start, ""));
+}
+
+/* With no idle lane a load may read the gaps between its fields, but not those after the last. */
+static LLVMValueRef mask_of(HdGang *g, Run run) {
+    LLVMValueRef touched[HD_MAX_LANES * HD_MAX_FIELDS], lanes[HD_MAX_LANES * HD_MAX_FIELDS];
+    unsigned count = g->width * run.elements;
     for (unsigned i = 0; i < count; i++) {
-        bool harmless = !run.stored && !lanes && i < count - fields;
-        touched[i] = hd_gang_integer(g->kernel->i1, run.group->members[i % fields] || harmless);
+        bool harmless = !run.stored && !run.lanes && i < count - run.elements;
+        touched[i] = hd_gang_integer(g->kernel->i1, is_touched(run, i) || harmless);
+        lanes[i] = hd_gang_i32(g, i / run.elements);
     }
-    LLVMValueRef mask = LLVMConstVector(touched, count);
-    if (lanes)
-        mask = LLVMBuildAnd(g->builder,
-                            permute(g, in_memory_order(g, run.group, lanes), LANE_OF_ELEMENT, fields, 0),
-                            mask, "");
-    if (run.stored && run.group->base->shape.root && !hd_has_masks(g->kernel->target)) {
-        LLVMValueRef old = hd_gang_unaligned(LLVMBuildLoad2(g->builder, run.type, run.start, ""));
-        return hd_gang_unaligned(
-            LLVMBuildStore(g->builder, LLVMBuildSelect(g->builder, mask, run.stored, old, ""), run.start));
-    }
+    if (!run.lanes) return LLVMConstVector(touched, count);
+    LLVMValueRef active =
+        LLVMBuildShuffleVector(g->builder, run.lanes, run.lanes, LLVMConstVector(lanes, count), "");
+    return LLVMBuildAnd(g->builder, active, LLVMConstVector(touched, count), "");
+}
+
+static LLVMValueRef move_masked(HdGang *g, Run run) {
     return hd_llvm_masked_access(g->builder, run.stored ? "llvm.masked.store" : "llvm.masked.load",
-                                 (LLVMTypeRef[]){run.type, g->kernel->pointer}, run.start, mask, run.stored);
+                                 (LLVMTypeRef[]){run.type, g->kernel->pointer}, run.start, mask_of(g, run),
+                                 run.stored);
+}
+
+static void move_lane(HdGang *g, LLVMValueRef lane, void *context) {
+    const Run *run = context;
+    LLVMTypeRef type = LLVMGetElementType(run->type);
+    int64_t bytes = hd_type_bytes(type);
+    for (unsigned element = 0; element < run->elements; element++) {
+        if (!is_touched(*run, element)) continue;
+        LLVMValueRef places[] = {run->start, run->copy};
+        for (unsigned i = 0; i < 2; i++)
+            places[i] = hd_gang_add_bytes(g, hd_gang_advance(g, places[i], bytes * run->elements, lane),
+                                          bytes * element);
+        if (LLVMIsConstant(lane))
+            places[0] = hd_gang_unless_idle(g, hd_gang_bits(g, run->lanes), lane, places[0]);
+        LLVMValueRef value =
+            hd_gang_unaligned(LLVMBuildLoad2(g->builder, type, places[run->stored != NULL], ""));
+        hd_gang_unaligned(LLVMBuildStore(g->builder, value, places[!run->stored]));
+    }
+}
+
+/* For elements that no instruction masks. A store of one for each lane is common, and goes without branches.
+ */
+static LLVMValueRef move_by_lanes(HdGang *g, Run run) {
+    if (!run.lanes) run.lanes = LLVMConstAllOnes(hd_gang_vector_type(g, g->kernel->i1));
+    run.copy = hd_gang_variable(g, run.stored ? run.stored : LLVMConstNull(run.type));
+    hd_gang_each_lane(g, run.stored && run.elements == 1 ? NULL : hd_gang_bits(g, run.lanes), g->width,
+                      move_lane, &run);
+    return hd_gang_read(g, run.copy);
 }
 
 /* The block's own memories have margins, and no other worker writes them. So the whole run may be read, and
  * written back, as long as some lane is active. */
 static LLVMValueRef move_own(HdGang *g, Run run, unsigned part) {
-    LLVMValueRef active = hd_gang_part_is_active(g, part);
+    LLVMValueRef active = hd_gang_part_is_active(g, part), stored = run.stored;
     if (active)
         run.start = LLVMBuildSelect(g->builder, active, run.start,
                                     hd_gang_value(g, run.group->base->shape.root, 0), "");
-    return run.stored ? move_masked(g, run, g->mask.of[part])
-                      : hd_gang_unaligned(LLVMBuildLoad2(g->builder, run.type, run.start, ""));
+    if (stored) {
+        LLVMValueRef mask = mask_of(g, run);
+        run.stored = NULL;
+        run.stored = LLVMBuildSelect(g->builder, mask, stored, move_whole(g, run), "");
+    }
+    return move_whole(g, run);
 }
 
-static LLVMValueRef move_testing_mask(HdGang *g, Run run, LLVMValueRef lanes) {
-    LLVMValueRef loaded = run.stored ? NULL : hd_gang_variable(g, LLVMConstNull(run.type));
-    HdBranch full = hd_gang_if(g, hd_gang_all(g, &lanes, 1));
-    LLVMValueRef moved = move_masked(g, run, NULL);
-    if (loaded) hd_gang_write(g, loaded, moved);
-    hd_gang_else(g, full);
-    moved = move_masked(g, run, lanes);
-    if (loaded) hd_gang_write(g, loaded, moved);
-    hd_gang_end_if(g, full);
-    return loaded ? hd_gang_read(g, loaded) : NULL;
+/* A page that an active lane reads can be read throughout. */
+static LLVMValueRef may_move_whole(HdGang *g, Run run) {
+    LLVMBuilderRef b = g->builder;
+    if (run.stored) return hd_gang_all(g, &run.lanes, 1);
+    LLVMValueRef place = LLVMBuildAnd(b, LLVMBuildPtrToInt(b, run.start, g->kernel->i32, ""),
+                                      hd_gang_i32(g, PAGE_BYTES - 1), "");
+    unsigned bytes = g->width * run.elements * hd_type_bytes(LLVMGetElementType(run.type));
+    LLVMValueRef within_page = LLVMBuildICmp(b, LLVMIntULE, place, hd_gang_i32(g, PAGE_BYTES - bytes), "");
+    return run.lanes ? LLVMBuildAnd(b, within_page, hd_gang_any(g, &run.lanes, 1), "") : within_page;
 }
 
 static LLVMValueRef move(HdGang *g, Run run, unsigned part) {
-    LLVMValueRef lanes = g->mask.of[part];
-    if (hd_has_masks(g->kernel->target)) return move_masked(g, run, lanes);
+    if (!run.lanes && hd_group_is_full(run.group)) return move_whole(g, run);
+    if (hd_has_masks(g->kernel->target)) return move_masked(g, run);
     if (run.group->base->shape.root) return move_own(g, run, part);
-    bool slow = run.stored || hd_type_bits(LLVMGetElementType(run.type)) < 32;
-    return lanes && slow ? move_testing_mask(g, run, lanes) : move_masked(g, run, lanes);
+    bool maskable = g->kernel->target->vector_bits == 256 && hd_type_bits(LLVMGetElementType(run.type)) >= 32;
+    if (maskable && !run.stored) return move_masked(g, run);
+
+    LLVMValueRef loaded = hd_gang_variable(g, LLVMConstNull(run.type));
+    HdBranch whole = hd_gang_if(g, may_move_whole(g, run));
+    LLVMValueRef moved = move_whole(g, run);
+    if (!run.stored) hd_gang_write(g, loaded, moved);
+    hd_gang_else(g, whole);
+    moved = maskable ? move_masked(g, run) : move_by_lanes(g, run);
+    if (!run.stored) hd_gang_write(g, loaded, moved);
+    hd_gang_end_if(g, whole);
+    return hd_gang_read(g, loaded);
 }
 
 static Run run_of(HdGang *g, const HdGroup *group, unsigned part, LLVMValueRef lane_0) {
+    HdWords words = hd_group_is_full(group)
+                        ? hd_emit_words_of(g, group)
+                        : (HdWords){hd_emit_moved_type(g, group->leader), group->field_count, 1};
     int64_t to_lowest = runs_backwards(group) ? group->base->shape.stride * (g->width - 1) : 0;
-    Run run = {group, LLVMVectorType(hd_emit_moved_type(g, group->leader), g->width * group->field_count),
-               hd_gang_add_bytes(g, lane_0, group->offset + to_lowest), NULL};
+    Run run = {group, LLVMVectorType(words.type, g->width * words.count), words.count,
+               .start = hd_gang_add_bytes(g, lane_0, group->offset + to_lowest)};
+    if (g->mask.of[part]) run.lanes = in_memory_order(g, group, g->mask.of[part]);
     if (group->leader->op == HD_OP_STORE)
-        run.stored = in_memory_order(g, group, hd_emit_run_of_fields(g, group, part));
+        run.stored = LLVMBuildBitCast(
+            g->builder, in_memory_order(g, group, hd_emit_run_of_fields(g, group, part)), run.type, "");
     return run;
 }
 
@@ -172,6 +181,6 @@ void hd_emit_streaming_store(HdGang *g, const HdGroup *group) {
     HdBranch streams = hd_gang_if(g, LLVMBuildIsNull(b, strays, ""));
     for (unsigned part = 0; part < g->parts; part++) store_past_caches(g, runs[part], alignment);
     hd_gang_else(g, streams);
-    for (unsigned part = 0; part < g->parts; part++) move_masked(g, runs[part], NULL);
+    for (unsigned part = 0; part < g->parts; part++) move_whole(g, runs[part]);
     hd_gang_end_if(g, streams);
 }

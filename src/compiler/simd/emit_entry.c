@@ -126,9 +126,10 @@ static LLVMValueRef emit_blocks_entry(HdGang *g) {
     return entry;
 }
 
-static LLVMValueRef emit_warp_entry(HdGang *g) {
-    LLVMValueRef entry = begin_function(g, "heddle.warp", &g->kernel->pointer, 1);
+static LLVMValueRef emit_fiber_entry(HdGang *g) {
+    LLVMValueRef entry = begin_function(g, "heddle.fiber", &g->kernel->pointer, 1);
     g->thread = LLVMGetParam(entry, 0);
+    g->siblings = hd_gang_i32(g, 1);
     g->block = hd_gang_load_field(g->at_entry, g->kernel->pointer, g->thread, offsetof(HdThread, block));
     load_memories(g);
     for (unsigned axis = 0; axis < 3; axis++)
@@ -146,7 +147,7 @@ LLVMValueRef hd_emit_kernel(HdKernelIr *kernel) {
                 .at_entry = LLVMCreateBuilderInContext(context)};
     hd_gang_resize(&g, (HdGangSize){1, 1, 1});
     for (unsigned axis = 0; axis < HD_AXIS_COUNT; axis++) g.origin[axis] = hd_gang_i32(&g, 0);
-    LLVMValueRef entry = kernel->mode == HD_RUN_WARPS ? emit_warp_entry(&g) : emit_blocks_entry(&g);
+    LLVMValueRef entry = kernel->mode == HD_RUN_BLOCKS ? emit_blocks_entry(&g) : emit_fiber_entry(&g);
     LLVMBuildRetVoid(g.builder);
     LLVMDisposeBuilder(g.builder);
     LLVMDisposeBuilder(g.at_entry);

@@ -13,14 +13,10 @@ typedef struct {
 
 static bool loads(const Scattered *s) { return s->group->leader->op == HD_OP_LOAD; }
 
-/* An idle lane goes to a spare variable, which costs less than a branch that is hard to predict. */
 static LLVMValueRef address_of_lane(HdGang *g, Scattered *s, LLVMValueRef lane) {
-    LLVMBuilderRef b = g->builder;
     LLVMValueRef address =
         hd_gang_add_bytes(g, hd_emit_lane_address(g, &s->addresses, lane), s->group->offset);
-    if (!s->active) return address;
-    LLVMValueRef bit = LLVMBuildAnd(b, s->active, LLVMBuildShl(b, hd_gang_i32(g, 1), lane, ""), "");
-    return LLVMBuildSelect(b, LLVMBuildIsNotNull(b, bit, ""), address, g->spare, "");
+    return s->active ? hd_gang_unless_idle(g, s->active, lane, address) : address;
 }
 
 static void move_field(HdGang *g, LLVMValueRef lane, void *context) {
@@ -34,12 +30,14 @@ static void move_field(HdGang *g, LLVMValueRef lane, void *context) {
 
 static void move_fields(HdGang *g, LLVMValueRef lane, void *context) {
     Scattered *s = context;
-    unsigned fields = s->group->field_count, number = (unsigned)LLVMConstIntGetZExtValue(lane);
+    HdWords words = hd_emit_words_of(g, s->group);
+    unsigned number = (unsigned)LLVMConstIntGetZExtValue(lane);
     LLVMValueRef address = address_of_lane(g, s, lane);
-    LLVMTypeRef type = LLVMVectorType(hd_emit_moved_type(g, s->group->leader), fields);
+    LLVMTypeRef type = LLVMVectorType(words.type, words.count);
     s->pieces[number] = hd_gang_unaligned(
         loads(s) ? LLVMBuildLoad2(g->builder, type, address, "")
-                 : LLVMBuildStore(g->builder, hd_gang_slice(g, s->moved, s->moved, number * fields, fields),
+                 : LLVMBuildStore(g->builder,
+                                  hd_gang_slice(g, s->moved, s->moved, number * words.count, words.count),
                                   address));
 }
 

@@ -59,16 +59,19 @@ static void grow(HdGroup *group) {
     }
 }
 
-/* Ends a scattered group at its last member, or if it stores at its first gap. */
+/* Ends a scattered group with a member, at a power of two of fields, and if it stores before any gap. */
 static void trim(HdGroup *group) {
-    unsigned count = 0;
-    for (unsigned field = 0; field < group->field_count; field++) {
-        HdNode *member = group->members[field];
-        if (member && (member->op == HD_OP_LOAD || count == field)) count = field + 1;
-        else if (member) member->group = NULL;
+    unsigned count = 1;
+    for (unsigned field = 1; field < group->field_count; field++) {
+        if (!group->members[field] && group->leader->op == HD_OP_STORE) break;
+        if (group->members[field] && hd_is_power_of_two(field + 1)) count = field + 1;
     }
+    for (unsigned field = count; field < group->field_count; field++)
+        if (group->members[field]) group->members[field]->group = NULL;
     group->field_count = count;
-    while (group->leader->group != group) group->leader = group->leader->previous;
+    bool stores = group->leader->op == HD_OP_STORE;
+    while (group->leader->group != group)
+        group->leader = stores ? group->leader->previous : group->leader->next;
 }
 
 /* Without masks, a store with gaps is faster lane by lane, unless it may write the gaps back. */

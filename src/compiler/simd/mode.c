@@ -1,7 +1,7 @@
 /* Decides how a kernel's threads may share a processor, from the ways they wait for each other.
  *
  * Whole blocks in lock step are the fastest, and right as long as threads meet only at the same barrier.
- * Warps need fibers of their own when one may wait for another: in a polling loop, at a grid sync, or at
+ * Warps need fibers of their own when one may wait for another: in a polling loop, or at
  * different barriers. Threads need them when a lane may wait for a lane of its own warp that is masked off,
  * and then the kernel is refused here. Shapes are those of whole warps. */
 #include "compiler/simd/passes.h"
@@ -157,7 +157,8 @@ static void examine_if(HdKernelIr *kernel, HdNode *branch) {
 void hd_choose_mode(HdKernelIr *kernel) {
     kernel->mode = HD_RUN_BLOCKS;
     HD_EACH_BELOW (node, kernel->root) {
-        if (node->op == HD_OP_GRID_SYNC) kernel->mode = HD_RUN_WARPS;
+        if (node->op == HD_OP_GRID_SYNC && kernel->mode == HD_RUN_BLOCKS)
+            kernel->mode = HD_RUN_WAITING_BLOCKS;
         if (node->op == HD_OP_LOOP) examine_loop(kernel, node);
         if (node->op == HD_OP_IF) examine_if(kernel, node);
     }

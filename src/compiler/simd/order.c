@@ -45,7 +45,7 @@ void hd_choose_order(HdKernelIr *kernel) {
     if (kernel->mode == HD_RUN_WARPS) return;
     HD_EACH_BELOW (node, kernel->root) {
         bool loop = node->op == HD_OP_LOOP;
-        if (node->op != HD_OP_BARRIER && !(loop && streams(kernel, node))) continue;
+        if (hd_class(node) != HD_WAITS && !(loop && streams(kernel, node))) continue;
         for (HdNode *control = loop ? node : hd_parent(node); control != kernel->root;
              control = hd_parent(control))
             control->outer = true;

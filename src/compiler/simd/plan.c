@@ -16,6 +16,11 @@ typedef struct {
     double vector, scalar;
 } Cost;
 
+static unsigned registers_for(const HdKernelIr *kernel, const HdNode *value) {
+    if (hd_is_linear(value)) return 0;
+    return hd_divide_up(hd_type_bits(value->type) * kernel->layout.width, kernel->target->vector_bits);
+}
+
 /* Cycles for each lane of a scattered access. A group's leader pays for the group. */
 static double lane_cost(HdNode *access) {
     double cost = access->op == HD_OP_LOAD ? 1 : 1.5;
@@ -37,8 +42,13 @@ static Cost own_cost(HdKernelIr *kernel, HdNode *node) {
     case HD_OP_SEXT:
     case HD_OP_ZEXT:
     case HD_OP_FREEZE: return (Cost){0.1, 0.1};
-    default: return hd_class(node) == HD_PHI ? (Cost){0.1, 0} : (Cost){hd_is_linear(node) ? 0.3 : 0.7, 0.35};
+    default: break;
     }
+    if (hd_class(node) == HD_PHI) return (Cost){0.1, 0};
+    if (!node->type || node->shape.even) return (Cost){0.3, 0.3};
+    bool long_product =
+        node->op == HD_OP_MUL && hd_type_bits(node->type) == 64 && !hd_has_masks(kernel->target);
+    return (Cost){(long_product ? 2.5 : 0.5) * registers_for(kernel, node), long_product ? 1 : 0.35};
 }
 
 /* The lanes of a divergent loop wait for the slowest. */
@@ -74,11 +84,6 @@ static unsigned count_nodes(const HdList *code) {
     unsigned count = 0;
     HD_EACH_WITHIN (node, code) count += !hd_is_uniform(node);
     return count;
-}
-
-static unsigned registers_for(const HdKernelIr *kernel, const HdNode *value) {
-    if (hd_is_linear(value)) return 0;
-    return hd_divide_up(hd_type_bits(value->type) * kernel->layout.width, kernel->target->vector_bits);
 }
 
 /* The vector registers that one part keeps through a loop. What it only reads can also wait in memory. */
@@ -239,6 +244,25 @@ static void choose_versions(HdGangSize gang, const HdList *list, int *budget) {
 
 /* ---- Regions ---- */
 
+/* Old code for a single warp passes values through shared memory with no barrier, and a GPU lets it. Two
+ * signs of that: a load after a store to another place, and a permutation in place. */
+static bool trusts_lock_step(HdKernelIr *kernel, HdNode *region, const HdList *code) {
+    int64_t threads = kernel->layout.threads;
+    if (region->arg_count) hd_is_integer(hd_arg(region, 0), &threads);
+    HdNode *stored = NULL, *loaded = NULL;
+    HD_EACH_WITHIN (node, code) {
+        if (!hd_is_access(node) || hd_arg(node, 0)->shape.root != kernel->shared) continue;
+        HdNode *address = hd_arg(node, 0);
+        if (node->op == HD_OP_LOAD
+                ? stored && stored != address
+                : loaded && loaded != address &&
+                      (!address->shape.even || address->shape.stride != loaded->shape.stride))
+            return threads <= HD_WARP_SIZE;
+        *(node->op == HD_OP_LOAD ? &loaded : &stored) = address;
+    }
+    return false;
+}
+
 static HdGangSize plan_code(const HdList *code, HdGangSize room, unsigned parts, bool whole_warps,
                             int *budget) {
     int size = (int)HD_MAX(count_nodes(code), 1);
@@ -254,9 +278,11 @@ static void plan_region(HdKernelIr *kernel, HdNode *region, int *budget) {
     unsigned row = hd_region_extent(kernel, region, HD_AXIS_X);
     bool on_fibers = kernel->mode == HD_RUN_WARPS,
          whole_warps = on_fibers || hd_node_has(region, hd_needs_lock_step);
+    whole_warps |=
+        (row % HD_WARP_SIZE == 0) && trusts_lock_step(kernel, region, guess ? &guess->lists[HD_ELSE] : code);
     bool loops = hd_list_has(code, hd_is_loop);
     bool scalar =
-        row == 1 || (!hd_node_has(region, needs_vectors) && !on_fibers && is_better_scalar(kernel, code));
+        row == 1 || (!hd_node_has(region, needs_vectors) && !whole_warps && is_better_scalar(kernel, code));
     unsigned width = scalar ? 1 : kernel->layout.width,
              parts = on_fibers ? 0 : wanted_parts(kernel, code, width);
     /* Few threads may be left under a bound, and a second row would be a second stream. */

@@ -197,6 +197,7 @@ static Cutter cut_list(HdKernelIr *kernel, HdList *from, HdList *to, const Guard
     Cutter c = {.kernel = kernel, .list = to, .guard = guard};
     HD_EACH_NODE (node, &waiting) {
         if (node->op == HD_OP_BARRIER) cut_at_barrier(&c, node);
+        else if (node->op == HD_OP_GRID_SYNC) hd_insert(after_threads(&c), node);
         else if (node->outer && node->op == HD_OP_IF) cut_if(&c, node);
         else if (node->outer) cut_loop(&c, node);
         else if (can_run_once(&c, node)) hd_insert(before_threads(&c), node);

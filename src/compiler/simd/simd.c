@@ -74,6 +74,7 @@ static const char *explain(HdKernelIr *kernel) {
     if (parts > 1) hd_text_format(&text, ", up to %u vectors at a time", parts);
     if (kernel->layout.extents[HD_AXIS_SIBLING] > 1) hd_text_format(&text, ", neighbouring blocks together");
     if (kernel->mode == HD_RUN_WARPS) hd_text_format(&text, ", a fiber for each warp");
+    if (kernel->mode == HD_RUN_WAITING_BLOCKS) hd_text_format(&text, ", a fiber for each block");
     if (regions > 1) hd_text_format(&text, ", %u regions", regions);
     if (scalar) hd_text_format(&text, ", %u scalar for scattered accesses", scalar);
     if (calls) hd_text_format(&text, ", %u %s lane by lane", calls, calls == 1 ? "call" : "calls");

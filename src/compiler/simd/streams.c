@@ -41,7 +41,7 @@ static bool runs_once(const HdNode *node) {
 }
 
 void hd_choose_streams(HdKernelIr *kernel) {
-    if (kernel->mode == HD_RUN_WARPS || !kernel->target->cached_bytes ||
+    if (kernel->mode != HD_RUN_BLOCKS || !kernel->target->cached_bytes ||
         hd_node_has(kernel->root, orders_memory))
         return;
     Accesses read = {0};

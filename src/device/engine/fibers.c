@@ -22,8 +22,10 @@ enum {
 
 static uint32_t low_bits(uint32_t count) { return count >= 32 ? UINT32_MAX : (1u << count) - 1; }
 
-static uint32_t thread_count(const HdBlock *block) {
-    return block->size[0] * block->size[1] * block->size[2];
+/* A block that is one fiber counts as one warp. */
+static uint32_t threads_of(const HdGrid *grid) {
+    const uint32_t *size = grid->block.size;
+    return grid->program->code->mode == HD_RUN_WAITING_BLOCKS ? 1 : size[0] * size[1] * size[2];
 }
 
 static void give_back_stack(HdWorker *worker, HdFiber *fiber) {
@@ -115,7 +117,7 @@ static void place_threads(HdResident *resident, bool whole_warps) {
 }
 
 static void start_block(HdWorker *worker, HdResident *resident, uint64_t number) {
-    bool whole_warps = worker->grid->program->code->mode == HD_RUN_WARPS;
+    bool whole_warps = worker->grid->program->code->mode != HD_RUN_THREADS;
     HdBlock *block = &resident->block;
     bool same_shape = resident->whole_warps == whole_warps &&
                       memcmp(block->size, worker->grid->block.size, sizeof block->size) == 0;
@@ -125,7 +127,7 @@ static void start_block(HdWorker *worker, HdResident *resident, uint64_t number)
     block->index[2] = number / block->grid[0] / block->grid[1];
     if (!same_shape) place_threads(resident, resident->whole_warps = whole_warps);
 
-    uint32_t threads = thread_count(block);
+    uint32_t threads = threads_of(worker->grid);
     resident->alive = resident->runnable = low_bits(hd_divide_up(threads, HD_WARP_SIZE));
     resident->polling = 0;
     resident->awaits_grid = false;
@@ -191,7 +193,7 @@ static uint64_t run_round(HdWorker *worker, bool *progress) {
 }
 
 static bool has_room(const HdGrid *grid, uint64_t residents) {
-    uint32_t fibers = thread_count(&grid->block);
+    uint32_t fibers = threads_of(grid);
     if (grid->program->code->mode == HD_RUN_WARPS) fibers = hd_divide_up(fibers, HD_WARP_SIZE);
     return grid->cooperative || residents * HD_MAX(fibers, HD_WARP_SIZE) < MAX_RESIDENT_FIBERS;
 }
