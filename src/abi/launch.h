@@ -69,6 +69,7 @@ typedef struct {
     char *shared;           /* static shared memory, then dynamic */
     char *scratch;          /* HdKernelCode.scratch_bytes, for the code's own use */
     const HdHooks *hooks;
+    uint32_t siblings; /* if more than 1, so many blocks from `index` on along x are running as one */
 } HdBlock;
 
 /* A running thread. An engine may embed it in a larger structure, except in HD_RUN_BLOCKS code, which makes

@@ -63,4 +63,4 @@ done
 
 succeeds env HEDDLE_SIMD_DUMP=plan HEDDLE_KEEP=kept ./kernels
 prints '^after plan:' 5
-prints 'region \[[0-9]+ x [0-9]+ x [0-9]+ lanes\]'
+prints 'region.[0-9] \[[0-9]+ x [0-9]+ x [0-9]+ lanes\]'

@@ -18,7 +18,8 @@ static HdNode *bound_from(HdKernelIr *kernel, HdNode *region, HdNode *condition)
     if (condition->op != HD_OP_ICMP) return NULL;
     unsigned side = is_column(kernel, hd_arg(condition, 0));
     HdNode *limit = hd_arg(condition, side);
-    if (!is_column(kernel, hd_arg(condition, !side)) || !hd_is_uniform(limit) || hd_is_inside(limit, region))
+    if (!is_column(kernel, hd_arg(condition, !side)) || !hd_is_uniform(limit) ||
+        limit->op == HD_OP_ROW_LENGTH || hd_type_bits(limit->type) > 64 || hd_is_inside(limit, region))
         return NULL;
     int64_t predicate = condition->imm, only;
     if (predicate == LLVMIntEQ && hd_is_integer(limit, &only))

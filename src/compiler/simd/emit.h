@@ -20,6 +20,7 @@ void hd_emit_wait(HdGang *g, HdNode *node);
 LLVMValueRef hd_emit_scalar_load(HdGang *g, HdNode *access, LLVMValueRef address);
 void hd_emit_scalar_store(HdGang *g, HdNode *access, LLVMValueRef address, LLVMValueRef value);
 void hd_emit_contiguous(HdGang *g, const HdGroup *group, unsigned part, LLVMValueRef lane_0);
+void hd_emit_exchange(HdGang *g, const HdGroup *group, unsigned part);
 void hd_emit_streaming_store(HdGang *g, const HdGroup *group);
 void hd_emit_scattered(HdGang *g, const HdGroup *group, unsigned part, bool rare);
 
@@ -40,6 +41,11 @@ void hd_emit_fields_of_run(HdGang *g, const HdGroup *group, unsigned part, LLVMV
 LLVMValueRef hd_emit_offset(HdGang *g, LLVMValueRef pointer, LLVMValueRef index, int64_t scale);
 /* How many active lanes of the gang meet the predicate. */
 LLVMValueRef hd_emit_count(HdGang *g, HdNode *predicate);
+/* What an atomic addition, minimum, maximum or logical operation makes of two integers or their bits. */
+LLVMValueRef hd_emit_combination(HdGang *g, HdAtomicOp op, LLVMValueRef a, LLVMValueRef b);
+void hd_emit_pending_update(HdGang *g, const HdPending *table, LLVMValueRef address, LLVMValueRef value);
+/* Empties all the tables, or publishes what they hold. */
+void hd_emit_pending_sweep(HdGang *g, bool publishing);
 /* Combines the lanes of a vector that `members` selects, by an operation whose order is of no account. */
 LLVMValueRef hd_emit_reduction(HdGang *g, HdAtomicOp op, LLVMValueRef vector, LLVMValueRef members);
 

@@ -4,19 +4,6 @@
 
 #include <stdlib.h>
 
-/* The one offset in the chain whose index differs between lanes, or NULL if the address is not of that form.
- */
-static HdNode *varying_offset(HdNode *address) {
-    HdNode *found = NULL;
-    for (; !hd_is_same_in_vector(address); address = hd_arg(address, 0)) {
-        if (address->op != HD_OP_OFFSET) return NULL;
-        if (hd_is_same_in_vector(hd_arg(address, 1))) continue;
-        if (found) return NULL;
-        found = address;
-    }
-    return found;
-}
-
 static LLVMValueRef emit_base(HdGang *g, HdNode *address, const HdNode *left_out, unsigned part) {
     if (hd_is_same_in_vector(address)) return hd_gang_value(g, address, part);
     LLVMValueRef base = emit_base(g, hd_arg(address, 0), left_out, part);
@@ -26,7 +13,7 @@ static LLVMValueRef emit_base(HdGang *g, HdNode *address, const HdNode *left_out
 }
 
 HdAddresses hd_emit_addresses(HdGang *g, HdNode *address, unsigned part) {
-    HdNode *offset = varying_offset(address);
+    HdNode *offset = hd_varying_offset(address);
     if (!offset) return (HdAddresses){.address = address, .index = address, .part = part};
     HdNode *index = hd_arg(offset, 1);
     bool is_signed = index->op == HD_OP_SEXT;

@@ -24,15 +24,33 @@ static const Operation operations[HD_ATOMIC_FADD + 1] = {
 
 static int64_t identity_of(HdAtomicOp op, unsigned bits) {
     int64_t highest = (int64_t)(UINT64_MAX >> (65 - bits));
-    if (op == HD_ATOMIC_SMIN || op == HD_ATOMIC_SMAX) return op == HD_ATOMIC_SMIN ? highest : -highest - 1;
+    if (op == HD_ATOMIC_SMIN) return highest;
+    if (op == HD_ATOMIC_SMAX || op == HD_ATOMIC_FADD) return -highest - 1; /* which is also -0.0 */
     return op == HD_ATOMIC_AND || op == HD_ATOMIC_UMIN ? -1 : 0;
+}
+
+LLVMValueRef hd_emit_combination(HdGang *g, HdAtomicOp op, LLVMValueRef a, LLVMValueRef b) {
+    if (operations[op].builtin) return hd_gang_builtin(g, operations[op].builtin, (LLVMValueRef[]){a, b});
+    if (op != HD_ATOMIC_FADD) return LLVMBuildBinOp(g->builder, operations[op].opcode, a, b, "");
+    LLVMTypeRef type = LLVMTypeOf(a), real;
+    if (hd_is_vector_type(type))
+        real = LLVMVectorType(hd_lower_float_type(g->context, hd_type_bytes(LLVMGetElementType(type))),
+                              LLVMGetVectorSize(type));
+    else real = hd_lower_float_type(g->context, hd_type_bytes(type));
+    LLVMValueRef sum = LLVMBuildFAdd(g->builder, LLVMBuildBitCast(g->builder, a, real, ""),
+                                     LLVMBuildBitCast(g->builder, b, real, ""), "");
+    return LLVMBuildBitCast(g->builder, sum, type, "");
 }
 
 LLVMValueRef hd_emit_reduction(HdGang *g, HdAtomicOp op, LLVMValueRef vector, LLVMValueRef members) {
     LLVMTypeRef type = LLVMTypeOf(vector);
     LLVMValueRef identity = hd_gang_integer(type, identity_of(op, hd_type_bits(LLVMGetElementType(type))));
     vector = LLVMBuildSelect(g->builder, members, vector, identity, "");
-    return hd_gang_builtin(g, operations[op].reduction, &vector);
+    if (operations[op].reduction) return hd_gang_builtin(g, operations[op].reduction, &vector);
+    for (unsigned half = LLVMGetVectorSize(type) / 2; half; half /= 2)
+        vector = hd_emit_combination(g, op, hd_gang_slice(g, vector, vector, 0, half),
+                                     hd_gang_slice(g, vector, vector, half, half));
+    return LLVMBuildExtractElement(g->builder, vector, hd_gang_i32(g, 0), "");
 }
 
 typedef struct {
@@ -61,17 +79,7 @@ static LLVMValueRef apply(HdGang *g, const Update *u, LLVMValueRef lane, LLVMVal
                                LLVMBuildAdd(b, old, one, ""), "");
     case HD_ATOMIC_DEC: /* 0 wraps to the largest value, and so becomes `value` too */
         return hd_gang_builtin(g, "llvm.umin", (LLVMValueRef[]){LLVMBuildSub(b, old, one, ""), value});
-    case HD_ATOMIC_FADD: {
-        LLVMTypeRef real = hd_lower_float_type(g->context, hd_type_bytes(type));
-        LLVMValueRef sum =
-            LLVMBuildFAdd(b, LLVMBuildBitCast(b, old, real, ""), LLVMBuildBitCast(b, value, real, ""), "");
-        return LLVMBuildBitCast(b, sum, type, "");
-    }
-    default: {
-        const Operation *operation = &operations[u->node->imm];
-        if (operation->builtin) return hd_gang_builtin(g, operation->builtin, (LLVMValueRef[]){old, value});
-        return LLVMBuildBinOp(b, operation->opcode, old, value, "");
-    }
+    default: return hd_emit_combination(g, u->node->imm, old, value);
     }
 }
 
@@ -94,6 +102,10 @@ static void update_plainly(HdGang *g, LLVMValueRef lane, void *context) {
 static void update_atomically(HdGang *g, LLVMValueRef lane, void *context) {
     Update *u = context;
     LLVMValueRef address = hd_emit_lane_address(g, &u->addresses, lane), value = operand(g, u, 1, lane);
+    if (u->node->pending) {
+        hd_emit_pending_update(g, u->node->pending, address, value);
+        return;
+    }
     LLVMValueRef old =
         hd_lower_update(g->builder, u->node->imm, u->node->order, address, value, operand(g, u, 2, lane));
     if (u->node->used) hd_gang_write_lane(g, u->results, lane, old);
@@ -112,7 +124,10 @@ static void update_combined(HdGang *g, Update *u, LLVMValueRef address) {
     unsigned part = u->addresses.part;
     LLVMValueRef all =
         hd_emit_reduction(g, node->imm, hd_gang_vector(g, hd_arg(node, 1), part), hd_gang_mask(g, part));
-    u->cell = hd_gang_variable(g, hd_lower_update(g->builder, node->imm, node->order, address, all, NULL));
+    if (node->pending) hd_emit_pending_update(g, node->pending, address, all);
+    else
+        u->cell =
+            hd_gang_variable(g, hd_lower_update(g->builder, node->imm, node->order, address, all, NULL));
     if (node->used) for_lanes(g, u, update_cell);
 }
 
@@ -137,7 +152,7 @@ static void update_one_address(HdGang *g, Update *u, LLVMValueRef address) {
         u->cell = hd_gang_variable(g, LLVMBuildLoad2(g->builder, u->node->type, address, ""));
         for_lanes(g, u, update_cell);
         LLVMBuildStore(g->builder, hd_gang_read(g, u->cell), address);
-    } else if (operations[u->node->imm].reduction) {
+    } else if (operations[u->node->imm].reduction || u->node->pending) {
         update_combined(g, u, address);
     } else {
         update_by_swapping(g, u, address);

@@ -153,6 +153,37 @@ void hd_emit_contiguous(HdGang *g, const HdGroup *group, unsigned part, LLVMValu
     if (!run.stored) hd_emit_fields_of_run(g, group, part, in_memory_order(g, group, loaded));
 }
 
+/* Lane i takes lane i ^ k, one bit of k at a time. */
+static LLVMValueRef exchanged(HdGang *g, LLVMValueRef vector, LLVMValueRef k) {
+    LLVMBuilderRef b = g->builder;
+    for (unsigned bit = 1; bit < g->width; bit *= 2) {
+        LLVMValueRef lanes = hd_gang_sequence(g->kernel->i32, g->width, 0, 1);
+        LLVMValueRef swapped = LLVMBuildShuffleVector(
+            b, vector, vector, LLVMBuildXor(b, lanes, hd_gang_integer(LLVMTypeOf(lanes), bit), ""), "");
+        LLVMValueRef set =
+            LLVMBuildIsNotNull(b, LLVMBuildAnd(b, k, hd_gang_integer(LLVMTypeOf(k), bit), ""), "");
+        vector = LLVMBuildSelect(b, hd_gang_splat(g, set, g->width), swapped, vector, "");
+    }
+    return vector;
+}
+
+void hd_emit_exchange(HdGang *g, const HdGroup *group, unsigned part) {
+    LLVMBuilderRef b = g->builder;
+    HdAddresses addresses = hd_emit_addresses(g, group->base, part);
+    LLVMValueRef k = hd_gang_value(g, group->exchange, part);
+    LLVMValueRef index = LLVMBuildXor(b, hd_gang_value(g, hd_arg(addresses.index, 0), part),
+                                      hd_gang_value(g, hd_arg(addresses.index, 1), part), "");
+    index = LLVMBuildAnd(b, index, hd_gang_integer(LLVMTypeOf(index), -(int64_t)g->width), "");
+    Run run = run_of(g, group, part, hd_emit_address_at(g, &addresses, index));
+    if (run.stored) run.stored = exchanged(g, run.stored, k);
+    if (run.lanes) {
+        LLVMValueRef wide = LLVMBuildSExt(b, run.lanes, hd_gang_vector_type(g, g->kernel->i32), "");
+        run.lanes = LLVMBuildICmp(b, LLVMIntSLT, exchanged(g, wide, k), LLVMConstNull(LLVMTypeOf(wide)), "");
+    }
+    LLVMValueRef loaded = move(g, run, part);
+    if (!run.stored) hd_emit_fields_of_run(g, group, part, exchanged(g, loaded, k));
+}
+
 /* ---- Past the caches ---- */
 
 static void store_past_caches(HdGang *g, Run run, unsigned alignment) {
@@ -169,7 +200,7 @@ void hd_emit_streaming_store(HdGang *g, const HdGroup *group) {
     unsigned bytes = (unsigned)group->base->shape.stride * g->width,
              alignment = HD_MIN(bytes & -bytes, HD_LINE_BYTES);
     Run runs[HD_MAX_PARTS];
-    LLVMValueRef strays = LLVMBuildZExt(b, LLVMBuildNot(b, g->overflows_caches, ""), g->kernel->i64, "");
+    LLVMValueRef strays = LLVMBuildZExt(b, LLVMBuildNot(b, hd_gang_is_streaming(g), ""), g->kernel->i64, "");
     for (unsigned part = 0; part < g->parts; part++) {
         runs[part] = run_of(g, group, part, hd_gang_value(g, group->base, part));
         LLVMValueRef low_bits =

@@ -119,42 +119,70 @@ static HdNode *shared_half(const HdGang *g, HdNode **condition) {
     return NULL;
 }
 
+typedef struct {
+    HdNode *node, *again, *all_again; /* it goes on where both of those hold */
+    Phis carries, results;
+} Loop;
+
 /* A lane's results are written in each iteration that it runs, so those of its last remain. Its carried
  * values need no such care: once it has left, nothing reads them. */
-static void emit_loop(HdGang *g, HdNode *loop) {
-    HdNode *again = hd_arg(loop, 0);
-    unsigned mask_count = is_branch(g, again) ? 0 : g->parts;
-    HdNode *all_again = mask_count ? shared_half(g, &again) : NULL;
-    HdMask outside = g->mask;
-    LLVMValueRef running[HD_MAX_PARTS];
-    for (unsigned part = 0; part < mask_count; part++)
-        running[part] = hd_gang_variable(g, hd_gang_mask(g, part));
-    Phis carries = declare_phis(g, &loop->lists[HD_CARRIES]),
-         results = declare_phis(g, &loop->lists[HD_PHIS]);
-    assign_phis(g, carries, 0);
-
-    LLVMBasicBlockRef start = hd_gang_do(g);
-    read_phis(g, carries);
-    for (unsigned part = 0; part < mask_count; part++) g->mask.of[part] = hd_gang_read(g, running[part]);
-    hd_emit_list(g, hd_body(loop));
-    assign_phis(g, carries, 1);
-    HD_EACH (result, &results) {
+static void emit_iteration(HdGang *g, const Loop *loop, bool lanes_leave) {
+    read_phis(g, loop->carries);
+    hd_emit_list(g, hd_body(loop->node));
+    assign_phis(g, loop->carries, 1);
+    HD_EACH (result, &loop->results) {
         LLVMValueRef value = incoming(g, result, 0);
-        if (mask_count) value = hd_gang_blend(g, result->part, value, hd_gang_read(g, result->variable));
+        if (lanes_leave) value = hd_gang_blend(g, result->part, value, hd_gang_read(g, result->variable));
         hd_gang_write(g, result->variable, value);
     }
-    for (unsigned part = 0; part < mask_count; part++) {
-        g->mask.of[part] = hd_gang_restrict(g, part, hd_gang_vector(g, again, part));
-        hd_gang_write(g, running[part], g->mask.of[part]);
+}
+
+static LLVMValueRef goes_on(HdGang *g, const Loop *loop, LLVMValueRef condition) {
+    if (!loop->all_again) return condition;
+    LLVMValueRef shared = LLVMBuildFreeze(g->builder, hd_gang_value(g, loop->all_again, 0), "");
+    return LLVMBuildSelect(g->builder, shared, condition, shared, "");
+}
+
+/* Narrows the mask to the lanes that go round again, and tells whether there are any. */
+static LLVMValueRef keep_running(HdGang *g, const Loop *loop) {
+    for (unsigned part = 0; part < g->parts; part++)
+        g->mask.of[part] = hd_gang_restrict(g, part, hd_gang_vector(g, loop->again, part));
+    return goes_on(g, loop, hd_gang_any(g, g->mask.of, g->parts));
+}
+
+static void emit_masked_iterations(HdGang *g, const Loop *loop) {
+    LLVMValueRef running[HD_MAX_PARTS] = {0};
+    for (unsigned part = 0; part < g->parts; part++)
+        running[part] = hd_gang_variable(g, hd_gang_mask(g, part));
+    LLVMBasicBlockRef start = hd_gang_do(g);
+    for (unsigned part = 0; part < g->parts; part++) g->mask.of[part] = hd_gang_read(g, running[part]);
+    emit_iteration(g, loop, true);
+    LLVMValueRef some = keep_running(g, loop);
+    for (unsigned part = 0; part < g->parts; part++) hd_gang_write(g, running[part], g->mask.of[part]);
+    hd_gang_while(g, start, some);
+}
+
+static void emit_loop(HdGang *g, HdNode *node) {
+    Loop loop = {node, hd_arg(node, 0), NULL, declare_phis(g, &node->lists[HD_CARRIES]),
+                 declare_phis(g, &node->lists[HD_PHIS])};
+    assign_phis(g, loop.carries, 0);
+    HdMask outside = g->mask;
+    bool together = is_branch(g, loop.again);
+    if (!together) loop.all_again = shared_half(g, &loop.again);
+    if (together || (node->versioned && !outside.of[0])) {
+        LLVMBasicBlockRef start = hd_gang_do(g);
+        emit_iteration(g, &loop, false);
+        hd_gang_while(g, start,
+                      together ? hd_gang_value(g, loop.again, 0)
+                               : goes_on(g, &loop, all_lanes_meet(g, loop.again)));
     }
-    LLVMValueRef goes_on = mask_count ? hd_gang_any(g, g->mask.of, mask_count) : hd_gang_value(g, again, 0);
-    if (all_again) {
-        LLVMValueRef shared = LLVMBuildFreeze(g->builder, hd_gang_value(g, all_again, 0), "");
-        goes_on = LLVMBuildSelect(g->builder, shared, goes_on, shared, "");
+    if (!together) {
+        HdBranch some = hd_gang_if(g, node->versioned && !outside.of[0] ? keep_running(g, &loop) : NULL);
+        emit_masked_iterations(g, &loop);
+        hd_gang_end_if(g, some);
     }
-    hd_gang_while(g, start, goes_on);
     g->mask = outside;
-    read_phis(g, results);
+    read_phis(g, loop.results);
 }
 
 static void emit_node(HdGang *g, HdNode *node) {

@@ -29,16 +29,22 @@ static void make_variables(HdGang *g) {
     hd_gang_store_field(g, g->caller, offsetof(HdThread, block), g->block);
 }
 
-/* As many as the layout allows, of the blocks that are left in this row of the grid. */
-static LLVMValueRef count_siblings(HdGang *g, LLVMValueRef row_length, LLVMValueRef blocks_left) {
-    unsigned most = g->kernel->layout.extents[HD_AXIS_SIBLING];
-    if (most == 1) return hd_gang_i32(g, 1);
-    LLVMTypeRef i64 = g->kernel->i64;
-    LLVMValueRef count =
-        hd_gang_builtin(g, "llvm.umin", (LLVMValueRef[]){blocks_left, hd_gang_integer(i64, most)});
-    count = LLVMBuildTrunc(g->builder, count, g->kernel->i32, "");
-    return hd_gang_builtin(
-        g, "llvm.umin", (LLVMValueRef[]){count, LLVMBuildSub(g->builder, row_length, g->block_index[0], "")});
+/* As many as the layout allows, of the blocks that are left in this row of the grid. Far out in a huge grid,
+ * where blockIdx.x * blockDim.x may wrap, blocks run alone. */
+static LLVMValueRef start_siblings(HdGang *g, LLVMValueRef grid_x, LLVMValueRef blocks_left) {
+    LLVMBuilderRef b = g->builder;
+    unsigned most = g->kernel->layout.siblings, row = g->kernel->target->block[0];
+    LLVMValueRef count = hd_gang_i32(g, 1), first = g->block_index[0];
+    if (most == 1) return count;
+    LLVMValueRef near = LLVMBuildICmp(b, LLVMIntULT, first, hd_gang_i32(g, INT32_MAX / row - most), "");
+    count = LLVMBuildSelect(b, near, hd_gang_i32(g, most), count, "");
+    count = hd_gang_builtin(g, "llvm.umin", (LLVMValueRef[]){count, LLVMBuildSub(b, grid_x, first, "")});
+    count = hd_gang_builtin(g, "llvm.umin",
+                            (LLVMValueRef[]){blocks_left, LLVMBuildZExt(b, count, g->kernel->i64, "")});
+    count = LLVMBuildTrunc(b, count, g->kernel->i32, "");
+    hd_gang_store_field(g, g->block, offsetof(HdBlock, siblings), count);
+    g->row_length = LLVMBuildNUWMul(b, count, hd_gang_i32(g, row), "");
+    return count;
 }
 
 /* The index steps like an odometer, so that only the first block needs divisions. */
@@ -60,7 +66,7 @@ static void emit_block_loop(HdGang *g, LLVMValueRef first, LLVMValueRef count) {
         hd_gang_store_field(g, g->block, offsetof(HdBlock, index) + axis * sizeof(uint32_t),
                             g->block_index[axis]);
     }
-    LLVMValueRef carry = g->siblings = count_siblings(g, grid[0], hd_gang_read(g, left));
+    LLVMValueRef siblings = start_siblings(g, grid[0], hd_gang_read(g, left)), carry = siblings;
     hd_emit_list(g, hd_body(g->kernel->root));
     for (unsigned axis = 0; axis < 3; axis++) {
         LLVMValueRef next =
@@ -68,7 +74,7 @@ static void emit_block_loop(HdGang *g, LLVMValueRef first, LLVMValueRef count) {
         carry = LLVMBuildICmp(b, LLVMIntEQ, next, grid[axis], "");
         hd_gang_write(g, index[axis], LLVMBuildSelect(b, carry, hd_gang_i32(g, 0), next, ""));
     }
-    count = LLVMBuildSub(b, hd_gang_read(g, left), LLVMBuildZExt(b, g->siblings, g->kernel->i64, ""), "");
+    count = LLVMBuildSub(b, hd_gang_read(g, left), LLVMBuildZExt(b, siblings, g->kernel->i64, ""), "");
     hd_gang_write(g, left, count);
     hd_gang_while(g, start, LLVMBuildIsNotNull(b, count, ""));
     hd_gang_end_if(g, some);
@@ -100,8 +106,12 @@ static LLVMValueRef emit_blocks_body(HdGang *g) {
     g->shared = LLVMGetParam(body, SHARED);
     g->scratch = LLVMGetParam(body, SCRATCH);
     make_variables(g);
-    g->overflows_caches = overflows_caches(g);
+    LLVMValueRef never = hd_gang_integer(i64, INT64_MAX);
+    g->until_streaming =
+        hd_gang_variable(g, LLVMBuildSelect(g->builder, overflows_caches(g), LLVMConstNull(i64), never, ""));
+    hd_emit_pending_sweep(g, false);
     emit_block_loop(g, LLVMGetParam(body, FIRST), LLVMGetParam(body, COUNT));
+    hd_emit_pending_sweep(g, true);
     if (g->kernel->streamed_bytes) hd_llvm_call_builtin(g->builder, "llvm.x86.sse.sfence", NULL, 0, NULL);
     LLVMBuildRetVoid(g->builder);
     return body;
@@ -129,7 +139,7 @@ static LLVMValueRef emit_blocks_entry(HdGang *g) {
 static LLVMValueRef emit_fiber_entry(HdGang *g) {
     LLVMValueRef entry = begin_function(g, "heddle.fiber", &g->kernel->pointer, 1);
     g->thread = LLVMGetParam(entry, 0);
-    g->siblings = hd_gang_i32(g, 1);
+
     g->block = hd_gang_load_field(g->at_entry, g->kernel->pointer, g->thread, offsetof(HdThread, block));
     load_memories(g);
     for (unsigned axis = 0; axis < 3; axis++)

@@ -111,6 +111,8 @@ void hd_emit_access(HdGang *g, HdNode *access) {
     else if (access != group->leader) return;
     else if (hd_is_scattered(access))
         for (unsigned part = 0; part < g->parts; part++) hd_emit_scattered(g, group, part, false);
+    else if (group->exchange)
+        for (unsigned part = 0; part < g->parts; part++) hd_emit_exchange(g, group, part);
     else if (address->shape.kind == HD_LIKELY) emit_tested(g, group);
     else if (group->streams && fills_lines(g, group)) hd_emit_streaming_store(g, group);
     else
@@ -125,7 +127,8 @@ void hd_emit_prefetch(HdGang *g, HdNode *node) {
     HdNode *address = hd_arg(node, 0);
     const HdGroup *group = node->next ? node->next->group : NULL;
     bool may_stream = g->width > 1 && group && group->streams && fills_lines(g, group);
-    HdBranch wanted = hd_gang_if(g, may_stream ? LLVMBuildNot(g->builder, g->overflows_caches, "") : NULL);
+    HdBranch wanted =
+        hd_gang_if(g, may_stream ? LLVMBuildNot(g->builder, hd_gang_is_streaming(g), "") : NULL);
     for (unsigned part = 0; part < g->parts; part += g->size.columns) {
         LLVMValueRef first = hd_gang_value(g, address, part);
         if (!hd_gang_is_scalar(g, address)) {

@@ -11,18 +11,36 @@ LLVMValueRef hd_emit_offset(HdGang *g, LLVMValueRef pointer, LLVMValueRef index,
     return LLVMBuildGEP2(g->builder, unit, pointer, &index, 1, "");
 }
 
+static LLVMValueRef real_like(HdGang *g, LLVMValueRef like, double value) {
+    LLVMTypeRef type = LLVMTypeOf(like);
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) return LLVMConstReal(type, value);
+    return hd_gang_splat(g, LLVMConstReal(LLVMGetElementType(type), value), LLVMGetVectorSize(type));
+}
+
+static LLVMValueRef fused(HdGang *g, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c) {
+    return hd_gang_builtin(g, "llvm.fma", (LLVMValueRef[]){a, b, c});
+}
+
 /* ---- Integer division ---- */
 
 static bool is_signed_division(HdOp op) { return op == HD_OP_SDIV || op == HD_OP_SREM; }
 
 /* Processors have no vector division of integers, but doubles divide 32-bit values exactly. */
-static LLVMValueRef divide_as_doubles(HdGang *g, HdOp op, LLVMValueRef a, LLVMValueRef b) {
+static LLVMValueRef divide_as_doubles(HdGang *g, HdOp op, LLVMValueRef a, LLVMValueRef b, bool uniform) {
     LLVMBuilderRef builder = g->builder;
     LLVMTypeRef real = hd_gang_vector_type(g, LLVMDoubleTypeInContext(g->context));
     LLVMOpcode to_real = is_signed_division(op) ? LLVMSIToFP : LLVMUIToFP;
     LLVMValueRef dividend = LLVMBuildCast(builder, to_real, a, real, "");
-    LLVMValueRef quotient =
-        LLVMBuildFDiv(builder, dividend, LLVMBuildCast(builder, to_real, b, real, ""), "");
+    LLVMValueRef divisor = LLVMBuildCast(builder, to_real, b, real, ""), quotient;
+    if (uniform) { /* half a unit outwards keeps the product with a rounded reciprocal clear of whole numbers
+                    */
+        LLVMValueRef half =
+            hd_gang_builtin(g, "llvm.copysign", (LLVMValueRef[]){real_like(g, dividend, 0.5), dividend});
+        quotient = LLVMBuildFMul(builder, LLVMBuildFAdd(builder, dividend, half, ""),
+                                 LLVMBuildFDiv(builder, real_like(g, divisor, 1), divisor, ""), "");
+    } else {
+        quotient = LLVMBuildFDiv(builder, dividend, divisor, "");
+    }
     quotient =
         LLVMBuildCast(builder, is_signed_division(op) ? LLVMFPToSI : LLVMFPToUI, quotient, LLVMTypeOf(a), "");
     if (op == HD_OP_UDIV || op == HD_OP_SDIV) return quotient;
@@ -43,7 +61,7 @@ static LLVMValueRef divide_wide(HdGang *g, HdOp op, unsigned part, LLVMValueRef 
     a = LLVMBuildTrunc(builder, a, narrow, "");
     b = LLVMBuildTrunc(builder, b, narrow, "");
     LLVMValueRef small =
-        divide_as_doubles(g, op == HD_OP_UDIV || op == HD_OP_SDIV ? HD_OP_SDIV : HD_OP_SREM, a, b);
+        divide_as_doubles(g, op == HD_OP_UDIV || op == HD_OP_SDIV ? HD_OP_SDIV : HD_OP_SREM, a, b, false);
     hd_gang_write(g, result, LLVMBuildZExt(builder, small, wide, ""));
     hd_gang_end_if(g, branch);
     return hd_gang_read(g, result);
@@ -58,7 +76,7 @@ static LLVMValueRef emit_division(HdGang *g, HdNode *node, unsigned part, LLVMVa
     if (hd_is_integer(hd_arg(node, 1), &constant) && constant != 0 && constant != -1)
         return LLVMBuildBinOp(builder, hd_ops[node->op].opcode, a, b, "");
     bool vector = !hd_gang_is_scalar(g, node);
-    if (vector && bits <= 32) return divide_as_doubles(g, node->op, a, b);
+    if (vector && bits <= 32) return divide_as_doubles(g, node->op, a, b, hd_is_uniform(hd_arg(node, 1)));
 
     a = LLVMBuildFreeze(builder, a, "");
     b = LLVMBuildFreeze(builder, b, "");
@@ -76,12 +94,6 @@ static LLVMValueRef emit_division(HdGang *g, HdNode *node, unsigned part, LLVMVa
 }
 
 /* ---- Reciprocal square root ---- */
-
-static LLVMValueRef real_like(HdGang *g, LLVMValueRef like, double value) {
-    LLVMTypeRef type = LLVMTypeOf(like);
-    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) return LLVMConstReal(type, value);
-    return hd_gang_splat(g, LLVMConstReal(LLVMGetElementType(type), value), LLVMGetVectorSize(type));
-}
 
 static LLVMValueRef estimate_rsqrt(HdGang *g, LLVMValueRef x) {
     enum { NARROWEST = 4 };
@@ -107,11 +119,35 @@ static LLVMValueRef emit_rsqrt(HdGang *g, LLVMValueRef x) {
     if (!g->kernel->target->has_avx512)
         return LLVMBuildFDiv(builder, one, hd_gang_builtin(g, "llvm.sqrt", &x), "");
     LLVMValueRef y = estimate_rsqrt(g, x), root = LLVMBuildFMul(builder, x, y, "");
-    LLVMValueRef error =
-        hd_gang_builtin(g, "llvm.fma", (LLVMValueRef[]){LLVMBuildFNeg(builder, root, ""), y, one});
+    LLVMValueRef error = fused(g, LLVMBuildFNeg(builder, root, ""), y, one);
     error = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, error, one, ""), error, one, "");
-    return hd_gang_builtin(g, "llvm.fma",
-                           (LLVMValueRef[]){LLVMBuildFMul(builder, y, real_like(g, x, 0.5), ""), error, y});
+    return fused(g, LLVMBuildFMul(builder, y, real_like(g, x, 0.5), ""), error, y);
+}
+
+/* AVX's 12-bit estimate y needs a step of the second order: y + y e (1/2 + 3/8 e), where e = 1 - x y y. It
+ * knows nothing of subnormal numbers, which like 0 and infinity show in e, and send the gang the slow way. */
+static void emit_rsqrt_with_avx(HdGang *g, HdNode *node) {
+    LLVMBuilderRef builder = g->builder;
+    LLVMValueRef results[HD_MAX_PARTS], strange[HD_MAX_PARTS];
+    for (unsigned part = 0; part < g->parts; part++) {
+        LLVMValueRef x = hd_gang_vector(g, hd_arg(node, 0), part), one = real_like(g, x, 1);
+        LLVMValueRef y = hd_llvm_call_builtin(builder, "llvm.x86.avx.rsqrt.ps.256", NULL, 0, &x);
+        LLVMValueRef error = fused(g, LLVMBuildFNeg(builder, LLVMBuildFMul(builder, x, y, ""), ""), y, one);
+        LLVMValueRef series = fused(g, error, real_like(g, x, 0.375), real_like(g, x, 0.5));
+        results[part] = hd_gang_variable(g, fused(g, LLVMBuildFMul(builder, y, error, ""), series, y));
+        strange[part] =
+            hd_gang_restrict(g, part, LLVMBuildFCmp(builder, LLVMRealULT, error, real_like(g, x, -1), ""));
+    }
+    HdBranch branch = hd_gang_if(g, LLVMBuildNot(builder, hd_gang_any(g, strange, g->parts), ""));
+    hd_gang_expect(g, branch);
+    hd_gang_else(g, branch);
+    for (unsigned part = 0; part < g->parts; part++) {
+        LLVMValueRef exact = emit_rsqrt(g, hd_gang_vector(g, hd_arg(node, 0), part));
+        hd_gang_write(g, results[part],
+                      LLVMBuildSelect(builder, strange[part], exact, hd_gang_read(g, results[part]), ""));
+    }
+    hd_gang_end_if(g, branch);
+    for (unsigned part = 0; part < g->parts; part++) node->values[part] = hd_gang_read(g, results[part]);
 }
 
 static LLVMValueRef emit_part(HdGang *g, HdNode *node, unsigned part) {
@@ -144,6 +180,15 @@ static LLVMValueRef emit_part(HdGang *g, HdNode *node, unsigned part) {
 }
 
 void hd_emit_pure(HdGang *g, HdNode *node) {
-    for (unsigned part = 0; part < hd_gang_copies(g, node); part++)
-        node->values[part] = emit_part(g, node, part);
+    if (node->op == HD_OP_RSQRT && g->kernel->target->vector_bits == 256 && g->width == 8 &&
+        !hd_is_linear(node)) {
+        emit_rsqrt_with_avx(g, node);
+        return;
+    }
+    for (unsigned part = 0; part < hd_gang_copies(g, node); part++) {
+        unsigned column = node->shape.straight ? part % g->size.columns : 0;
+        node->values[part] = column ? hd_gang_advance(g, node->values[part - column], node->shape.stride,
+                                                      hd_gang_i32(g, column * g->width))
+                                    : emit_part(g, node, part);
+    }
 }

@@ -43,13 +43,13 @@ static void move_fields(HdGang *g, LLVMValueRef lane, void *context) {
 
 /* Scalar accesses are faster where no lane is idle, unless there are 16 addresses to fetch out of a vector.
  */
-static bool has_instruction(HdGang *g, const Scattered *s) {
+static bool has_instruction(HdGang *g, const Scattered *s, bool rare) {
     const HdSimdTarget *target = g->kernel->target;
     LLVMTypeRef type = hd_access_type(s->group->leader);
     if (s->group->field_count > 1 || !hd_type_packs(type) || hd_type_bits(type) < 32) return false;
 
-    if (hd_has_masks(target)) return g->mask.of[0] || !s->group->base->shape.even;
-    return target->vector_bits == 256 && loads(s) && g->mask.of[0];
+    if (hd_has_masks(target)) return rare || g->mask.of[0] || !s->group->base->shape.even;
+    return target->vector_bits == 256 && loads(s) && (rare || g->mask.of[0]);
 }
 
 static void emit_with_instruction(HdGang *g, Scattered *s, unsigned part) {
@@ -71,7 +71,7 @@ static void emit_with_instruction(HdGang *g, Scattered *s, unsigned part) {
 void hd_emit_scattered(HdGang *g, const HdGroup *group, unsigned part, bool rare) {
     Scattered s = {.group = group, .addresses = hd_emit_addresses(g, group->base, part)};
     HdNode *access = group->leader;
-    if (has_instruction(g, &s)) {
+    if (has_instruction(g, &s, rare)) {
         emit_with_instruction(g, &s, part);
         return;
     }

@@ -19,8 +19,7 @@ static LLVMTypeRef stored_type(const HdGang *g, const HdSlot *slot) {
 }
 
 static LLVMValueRef slot_address(HdGang *g, const HdSlot *slot, unsigned part) {
-    LLVMValueRef index = hd_gang_add_positions(g, hd_gang_value(g, g->kernel->thread, part),
-                                               g->origin[HD_AXIS_SIBLING], g->kernel->layout.threads);
+    LLVMValueRef index = hd_gang_value(g, g->kernel->thread, part);
     if (is_per_vector(slot))
         index = LLVMBuildUDiv(g->builder, index, hd_gang_i32(g, g->kernel->layout.width), "");
     return hd_gang_advance(g, hd_gang_add_bytes(g, g->scratch, (int64_t)slot->offset),

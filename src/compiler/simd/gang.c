@@ -129,7 +129,7 @@ LLVMValueRef hd_gang_value(HdGang *g, HdNode *node, unsigned part) {
     case HD_OP_HIGHEST:
         return hd_gang_add_positions(g, g->origin[node->imm],
                                      hd_gang_i32(g, hd_gang_span(g->size, node->imm) - 1), 1);
-    case HD_OP_SIBLINGS: return g->siblings;
+    case HD_OP_ROW_LENGTH: return g->row_length;
     case HD_OP_ARGUMENTS: return g->arguments;
     case HD_OP_SHARED: return g->shared;
     case HD_OP_SCRATCH: return g->scratch;
@@ -166,6 +166,11 @@ void hd_gang_define(HdGang *g, HdNode *node, unsigned part, LLVMValueRef vector)
     bool shrinks = g->width > 1 && hd_is_linear(node);
     node->values[part] =
         shrinks ? LLVMBuildExtractElement(g->builder, vector, hd_gang_i32(g, 0), "") : vector;
+}
+
+LLVMValueRef hd_gang_is_streaming(HdGang *g) {
+    return LLVMBuildICmp(g->builder, LLVMIntSLE, hd_gang_read(g, g->until_streaming),
+                         LLVMConstNull(g->kernel->i64), "");
 }
 
 /* ---- Masks ---- */

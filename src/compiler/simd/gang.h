@@ -23,9 +23,10 @@ typedef struct {
     LLVMBuilderRef at_entry; /* for variables, and for loads of what never changes */
     LLVMValueRef block, arguments, shared, scratch;
     LLVMValueRef thread, caller; /* the HdThread for the hooks that wait, and the one for scalar functions */
-    LLVMValueRef block_index[3], siblings;
-    LLVMValueRef spare;            /* room for any group's fields, where idle lanes load and store */
-    LLVMValueRef overflows_caches; /* whether the grid's data does */
+    LLVMValueRef block_index[3];
+    LLVMValueRef row_length;      /* if the kernel has siblings */
+    LLVMValueRef spare;           /* room for any group's fields, where idle lanes load and store */
+    LLVMValueRef until_streaming; /* a variable: how many more gangs store in the ordinary way */
 
     HdGangSize size;
     unsigned width, parts;              /* of `size` */
@@ -87,6 +88,9 @@ LLVMValueRef hd_gang_value_like(HdGang *g, HdNode *node, unsigned part, const Hd
 LLVMValueRef hd_gang_lane(HdGang *g, HdNode *node, unsigned part, LLVMValueRef lane);
 /* Records a vector as the node's value, or its lane 0 if the node is a scalar. */
 void hd_gang_define(HdGang *g, HdNode *node, unsigned part, LLVMValueRef vector);
+
+/* Whether the groups that stream go past the caches now. */
+LLVMValueRef hd_gang_is_streaming(HdGang *g);
 
 /* ---- Masks ---- */
 

@@ -13,13 +13,29 @@ enum { MAX_LOOKAHEAD = 256, MAX_SCATTERED_BYTES = 32 };
 
 static int64_t field_bytes(const HdGroup *group) { return hd_type_bytes(hd_access_type(group->leader)); }
 
+/* For the butterflies of sorting networks and transforms. */
+static HdNode *exchange_in(const HdKernelIr *kernel, HdNode *access) {
+    HdNode *offset = hd_varying_offset(hd_arg(access, 0)), *index = offset ? hd_arg(offset, 1) : NULL;
+    if (!offset || offset->imm != hd_type_bytes(hd_access_type(access))) return NULL;
+    if (index->op == HD_OP_SEXT || index->op == HD_OP_ZEXT) index = hd_arg(index, 0);
+    for (unsigned side = 0; index->op == HD_OP_XOR && side < 2; side++) {
+        HdShape own = hd_arg(index, side)->shape;
+        bool aligned = own.kind == HD_LINEAR && own.stride == 1 &&
+                       own.zeros >= (unsigned)__builtin_ctz(kernel->layout.width);
+        if (aligned && hd_is_same_in_vector(hd_arg(index, !side))) return hd_arg(index, !side);
+    }
+    return NULL;
+}
+
 static HdGroup *start_group(HdKernelIr *kernel, HdNode *access) {
     HdShape shape = hd_arg(access, 0)->shape;
     if ((shape.kind <= HD_LIKELY && !shape.stride) || !hd_type_packs(hd_access_type(access))) return NULL;
     HdGroup *group = HD_NEW(kernel->arena, HdGroup);
     group->base = hd_split_offset(hd_arg(access, 0), &group->offset);
     group->leader = group->members[0] = access;
-    int64_t bytes = field_bytes(group), fields = shape.stride == -bytes ? 1 : shape.stride / bytes;
+    if (shape.kind == HD_VARYING) group->exchange = exchange_in(kernel, access);
+    int64_t bytes = field_bytes(group),
+            fields = shape.stride == -bytes || group->exchange ? 1 : shape.stride / bytes;
     group->scattered = fields < 1 || fields > HD_MAX_FIELDS || shape.stride % bytes;
     group->field_count =
         (unsigned)(group->scattered ? HD_MIN(HD_MAX_FIELDS, MAX_SCATTERED_BYTES / bytes) : fields);

@@ -29,9 +29,9 @@ typedef struct {
 } Interior;
 
 static void require(Interior *in, HdNode *condition) {
-    in->helps_loop |= in->loop_depth > 0;
+
     if (!condition) return;
-    if (condition->op == HD_OP_AND) {
+    if (condition->op == HD_OP_AND && condition->list == in->ranges.at.list) {
         require(in, hd_arg(condition, 0));
         require(in, hd_arg(condition, 1));
         return;
@@ -170,11 +170,11 @@ static HdNode *unwrapped(Interior *in, HdNode *value) {
 }
 
 static HdNode *assume_no_wrap(Interior *in, HdNode *node) {
-    if (node->type != in->kernel->i64 || hd_is_linear(node)) return NULL;
+    if (node->type != in->kernel->i64 || node->shape.straight || hd_is_same_in_vector(node)) return NULL;
     HdRange range = hd_range_extended(&in->ranges, hd_arg(node, 0), node->op);
     if (!range.low) return NULL;
     require(in, range.given);
-    in->helps_loop = true;
+    in->helps_loop |= !hd_is_linear(node);
     return unwrapped(in, hd_arg(node, 0));
 }
 
@@ -216,7 +216,9 @@ static bool specialise(Interior *in, HdList *list) {
         in->loop_depth -= hd_is_loop(node);
         HdNode *usual = hd_fold(in->kernel, node) ? NULL : assume_usual(in, node);
         if (usual) hd_replace(node, usual);
-        changed |= usual != NULL;
+        bool tidies = (node->op == HD_OP_SEXT || node->op == HD_OP_ZEXT) && hd_is_linear(node);
+        changed |= usual && !tidies;
+        in->helps_loop |= usual && !tidies && in->loop_depth;
     }
     return changed;
 }
@@ -225,7 +227,7 @@ static bool specialise(Interior *in, HdList *list) {
 
 static bool changes_along_row(HdNode *value, const HdList *test) {
     if (value->op == HD_OP_LOWEST || value->op == HD_OP_HIGHEST || value->op == HD_OP_POSITION)
-        return value->imm == HD_AXIS_X || value->imm == HD_AXIS_SIBLING;
+        return value->imm == HD_AXIS_X;
     for (unsigned i = 0; value->list == test && i < value->arg_count; i++)
         if (changes_along_row(hd_arg(value, i), test)) return true;
     return false;
@@ -239,6 +241,18 @@ static HdNode *build_test(Interior *in) {
             if (changes_along_row(*condition, in->ranges.at.list) == along_row)
                 test = hd_range_both(&in->ranges, test, *condition);
     return test ? test : truth(in, true);
+}
+
+/* Divisors are seldom 0 or -1. This comes first, while the divisions are still there to be seen. */
+static void assume_ordinary_divisors(Interior *in, HdList *code) {
+    for (HdNode *node = code->first, *next; node; node = next) {
+        next = hd_following_in(node, code);
+        HdNode *division = hd_is_linear(node) ? NULL : hd_guarded_division(node);
+        HdNode *guard = division ? hd_range_point(&in->ranges, hd_arg(node, 0)) : NULL;
+        if (!guard) continue;
+        require(in, division == hd_arg(node, 1) ? guard : hd_build_not(in->ranges.at, guard));
+        hd_replace(node, division);
+    }
 }
 
 /* Where all the guesses are outside a region's loops, an unmasked copy of an if does as well. */
@@ -256,6 +270,7 @@ static bool add_guess(HdKernelIr *kernel, HdNode *region) {
                    .wishes = empty,
                    .wide = empty,
                    .bounded = region->arg_count};
+    assume_ordinary_divisors(&in, usual);
     find_wishes(&in, usual);
     bool gains = specialise(&in, usual) && hd_list_has(usual, hd_has_effect) &&
                  (in.helps_loop || !hd_list_has(usual, hd_is_loop));

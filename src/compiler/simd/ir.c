@@ -32,6 +32,17 @@ HdNode *hd_split_offset(HdNode *address, int64_t *bytes) {
     return displaced ? hd_arg(address, 0) : address;
 }
 
+HdNode *hd_varying_offset(HdNode *address) {
+    HdNode *found = NULL;
+    for (; !hd_is_same_in_vector(address); address = hd_arg(address, 0)) {
+        if (address->op != HD_OP_OFFSET) return NULL;
+        if (hd_is_same_in_vector(hd_arg(address, 1))) continue;
+        if (found) return NULL;
+        found = address;
+    }
+    return found;
+}
+
 bool hd_is_inside(const HdNode *node, const HdNode *ancestor) {
     do node = hd_parent(node);
     while (node && node != ancestor);
@@ -50,6 +61,15 @@ HdNode *hd_carry_step(HdNode *carry) {
     unsigned side = hd_arg(next, 0) == carry;
     if (hd_arg(next, !side) != carry || (next->op == HD_OP_OFFSET && !side)) return NULL;
     return hd_is_inside(hd_arg(next, side), hd_parent(carry)) ? NULL : hd_arg(next, side);
+}
+
+HdNode *hd_guarded_division(HdNode *select) {
+    for (unsigned arm = 1; select->op == HD_OP_SELECT && arm <= 2; arm++) {
+        HdNode *division = hd_arg(select, arm);
+        if (!hd_is_division(division) || hd_arg(division, 1)->op != HD_OP_SELECT) continue;
+        if (hd_is_uniform(hd_arg(select, 0))) return division;
+    }
+    return NULL;
 }
 
 bool hd_has_effect(const HdNode *node) {
@@ -142,8 +162,9 @@ HdNode *hd_new_node(HdKernelIr *kernel, HdOp op, LLVMTypeRef type, unsigned arg_
 HdNode *hd_new_leaf(HdKernelIr *kernel, HdOp op, LLVMTypeRef type, int64_t imm) {
     HdNode *leaf = hd_new_node(kernel, op, type, 0, NULL);
     leaf->imm = imm;
-    leaf->shape =
-        (HdShape){.kind = op == HD_OP_LOWEST || op == HD_OP_HIGHEST ? HD_LINEAR : HD_UNIFORM, .even = true};
+    leaf->shape = (HdShape){.kind = op == HD_OP_LOWEST || op == HD_OP_HIGHEST ? HD_LINEAR : HD_UNIFORM,
+                            .even = true,
+                            .straight = true};
     if (op == HD_OP_LOCAL) leaf->shape = (HdShape){.kind = HD_VARYING, .axes = HD_ALL_AXES};
     if (op == HD_OP_SHARED || op == HD_OP_SCRATCH || op == HD_OP_LOCAL) leaf->shape.root = leaf;
     return leaf;

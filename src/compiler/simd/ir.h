@@ -39,7 +39,7 @@ typedef enum {
     X(POSITION,  "position",  LEAF, 0) /* imm: an HdAxis; the thread's place along it */ \
     X(LOWEST,    "lowest",    LEAF, 0) /* imm: an HdAxis; the least position of those that run together */ \
     X(HIGHEST,   "highest",   LEAF, 0) \
-    X(SIBLINGS,  "siblings",  LEAF, 0) /* how many blocks are running as one */ \
+    X(ROW_LENGTH, "row_length", LEAF, 0) /* threads along x, in all the siblings that are running */ \
     X(SREG,      "sreg",           LEAF, 0) /* imm: an HdSreg that the whole block shares */ \
     X(ARGUMENTS, "arguments", LEAF, 0) \
     X(ARGUMENT,  "argument",  LEAF, 0) /* imm: its offset in the argument buffer */ \
@@ -106,8 +106,7 @@ extern const HdOpInfo hd_ops[HD_OP_COUNT];
 
 typedef struct HdNode HdNode;
 
-/* The directions in which threads lie side by side. Siblings are neighbouring blocks that run as one. */
-typedef enum { HD_AXIS_X, HD_AXIS_Y, HD_AXIS_Z, HD_AXIS_SIBLING, HD_AXIS_COUNT } HdAxis;
+typedef enum { HD_AXIS_X, HD_AXIS_Y, HD_AXIS_Z, HD_AXIS_COUNT } HdAxis;
 enum { HD_ALL_AXES = (1 << HD_AXIS_COUNT) - 1 };
 
 /* How a value differs between threads. A vector is `width` neighbouring threads. */
@@ -126,6 +125,7 @@ typedef struct {
     HdNode *root;  /* the SHARED, SCRATCH or LOCAL leaf that a pointer is known to lead into */
     unsigned axes; /* a bit for each axis along which it may change */
     bool even;     /* the step from lane to lane is constant in each vector, if only known at run time */
+    bool straight; /* it is linear, and its stride goes on from each vector of a row to the next */
 } HdShape;
 
 /* Where a value waits between regions: a scalar, one for each vector, or one for each thread, by its shape.
@@ -152,9 +152,20 @@ typedef struct {
     HdNode *members[HD_MAX_FIELDS]; /* by field; NULL where none is touched */
     unsigned field_count;
     bool scattered; /* only each lane's own fields lie together, and `base` has no stride to speak of */
-    bool streams;   /* its stores go past the caches when the grid is large */
+    HdNode *
+        exchange; /* in a[i ^ k], with k the same in each vector: k. The lanes then swap places in one run. */
+    bool streams; /* its stores go past the caches when the grid is large */
     HdNode *leader; /* the member at whose place the whole group runs */
 } HdGroup;
+
+/* A table in scratch memory, where atomic updates of one kind wait. */
+typedef struct {
+    HdAtomicOp op;
+    LLVMTypeRef type;
+    unsigned entries;
+    uint64_t offset;
+} HdPending;
+enum { HD_PENDING_BYTES = 16 }; /* of an entry */
 
 enum { HD_THEN = 0, HD_ELSE = 1, HD_CARRIES = 0, HD_BODY = 1, HD_PHIS = 2, HD_LIST_COUNT = 3 };
 enum { HD_MAX_PARTS = 8 }; /* vectors that run side by side */
@@ -189,11 +200,12 @@ struct HdNode {
     HdSlot *slot;
     HdGroup *group;     /* LOAD, STORE */
     unsigned alignment; /* LOAD, STORE, LOCAL */
+    HdPending *pending; /* ATOMIC */
     HdOrder order;      /* ATOMIC, FENCE */
     bool no_signed_wrap, no_unsigned_wrap, is_volatile;
 
     bool outer;      /* IF, LOOP: runs outside the loop over threads */
-    bool versioned;  /* IF: has a second, unmasked copy for when every lane takes it */
+    bool versioned;  /* IF, LOOP: has a second, unmasked copy for when every lane takes it */
     bool guess;      /* IF: both arms do the same, and the first is for gangs that meet the condition */
     HdGangSize gang; /* REGION; or a guess, whose else arm takes the region's gang in such pieces */
 
@@ -207,9 +219,10 @@ struct HdNode {
 /* How the block's threads are arranged. They are numbered x fastest, and some numbers may be padding. */
 typedef struct {
     unsigned width; /* lanes in a vector */
-    /* blockDim with x rounded up to whole vectors, or all the threads along x; and the most siblings. */
+    /* blockDim with x rounded up to whole vectors, or all the threads along x. */
     unsigned extents[HD_AXIS_COUNT];
-    unsigned threads; /* numbers in a block: whole warps if the kernel has a use for warps */
+    unsigned threads;  /* numbers in a block: whole warps if the kernel has a use for warps */
+    unsigned siblings; /* the most blocks that run as one; then x has room for the rows of them all */
 } HdLayout;
 
 typedef struct {
@@ -221,6 +234,7 @@ typedef struct {
     HdNode *root; /* its lists[HD_BODY] is the kernel */
     HdNode *thread, *position[HD_AXIS_COUNT], *shared, *scratch;
     HD_VECTOR(HdNode *) locals;
+    HD_VECTOR(HdPending *) pending;
     uint64_t scratch_bytes;
     uint64_t streamed_bytes; /* that a block moves, if any group streams */
     const char *refusal;     /* why the kernel cannot be SIMD code */
@@ -262,11 +276,16 @@ bool hd_is_integer(const HdNode *node, int64_t *out);
 bool hd_equals(const HdNode *node, int64_t value);
 /* The address without the constant offset that it ends with, if it has one. */
 HdNode *hd_split_offset(HdNode *address, int64_t *bytes);
+/* The one offset on the way to the address whose index differs between lanes; NULL if there is not just one.
+ */
+HdNode *hd_varying_offset(HdNode *address);
 bool hd_is_inside(const HdNode *node, const HdNode *ancestor);
 /* The nearest ancestor with this op, or NULL. */
 HdNode *hd_enclosing(const HdNode *node, HdOp op);
 /* What a CARRY gains in each iteration by an ADD or OFFSET of a value from outside its loop, or NULL. */
 HdNode *hd_carry_step(HdNode *carry);
+/* For a select that gives a division its result for divisors of 0 and -1, that division; otherwise NULL. */
+HdNode *hd_guarded_division(HdNode *select);
 /* Whether the node must run even if nothing uses its value. */
 bool hd_has_effect(const HdNode *node);
 /* Whether the node is a load or store that must go lane by lane. Needs groups. */

@@ -18,12 +18,12 @@ static unsigned width_for(const HdSimdTarget *target, unsigned lanes) {
 }
 
 static HdLayout flat(unsigned width, unsigned threads) {
-    return (HdLayout){width, {threads, 1, 1, 1}, threads};
+    return (HdLayout){width, {threads, 1, 1}, threads, 1};
 }
 
 static HdLayout in_rows(const HdSimdTarget *target, unsigned width) {
     unsigned pitch = hd_round_up(target->block[0], width);
-    return (HdLayout){width, {pitch, target->block[1], target->block[2], 1}, pitch * row_count(target)};
+    return (HdLayout){width, {pitch, target->block[1], target->block[2]}, pitch * row_count(target), 1};
 }
 
 HdLayout hd_layout_of_warps(const HdSimdTarget *target) {
@@ -42,6 +42,13 @@ HdLayout hd_layout_of_rows(const HdSimdTarget *target) {
     unsigned row = target->block[0], threads = row * row_count(target);
     if (row >= MIN_WIDTH) return in_rows(target, width_for(target, row));
     return flat(width_for(target, threads), hd_round_up(threads, width_for(target, threads)));
+}
+
+HdLayout hd_layout_of_siblings(const HdSimdTarget *target, unsigned row) {
+    return (HdLayout){target->vector_bits / 32,
+                      {row, target->block[1], target->block[2]},
+                      row * row_count(target),
+                      row / target->block[0]};
 }
 
 static bool is_flat(const HdKernelIr *kernel) { return kernel->position[HD_AXIS_X] == kernel->thread; }
@@ -69,6 +76,7 @@ static HdNode *build_thread_index(HdCursor at, unsigned axis) {
 
 HdNode *hd_layout_build_rank(HdCursor at) {
     HdKernelIr *kernel = at.kernel;
+    if (hd_equals(build_size(at, 0, 3), 1)) return hd_integer(kernel, kernel->i32, 0);
     unsigned pitch = kernel->layout.extents[HD_AXIS_X], padding = pitch - kernel->target->block[0];
     if (is_flat(kernel) || !padding) return kernel->thread;
     HdNode *row = hd_build_with(at, HD_OP_UDIV, kernel->thread, pitch);
@@ -82,12 +90,21 @@ HdNode *hd_layout_build_sreg(HdCursor at, HdSreg sreg) {
     case HD_SREG_THREAD_Z: return build_thread_index(at, sreg - HD_SREG_THREAD_X);
     case HD_SREG_LANE: return hd_build_with(at, HD_OP_UREM, hd_layout_build_rank(at), HD_WARP_SIZE);
     case HD_SREG_WARP: return hd_build_with(at, HD_OP_UDIV, hd_layout_build_rank(at), HD_WARP_SIZE);
-    default: return hd_new_leaf(at.kernel, HD_OP_SREG, at.kernel->i32, sreg);
+    default: break;
     }
+    HdNode *leaf = hd_new_leaf(at.kernel, HD_OP_SREG, at.kernel->i32, sreg);
+    bool one_block_a_lane =
+        sreg == HD_SREG_BLOCK_X && at.kernel->layout.siblings > 1 && at.kernel->target->block[0] == 1;
+    return one_block_a_lane ? hd_build_binary(at, HD_OP_ADD, leaf, at.kernel->position[HD_AXIS_X]) : leaf;
 }
 
 HdNode *hd_layout_build_presence(HdCursor at) {
     HdKernelIr *kernel = at.kernel;
+    if (kernel->layout.siblings > 1) {
+        if (kernel->target->block[0] % (HD_MAX_PARTS * kernel->layout.width) == 0) return NULL;
+        return hd_build_compare(at, LLVMIntULT, kernel->position[HD_AXIS_X],
+                                hd_new_leaf(kernel, HD_OP_ROW_LENGTH, kernel->i32, 0));
+    }
     HdNode *count = build_size(at, 0, is_flat(kernel) ? 3 : 1);
     if (hd_equals(count, kernel->layout.extents[HD_AXIS_X])) return NULL;
     return hd_build_compare(at, LLVMIntULT, kernel->position[HD_AXIS_X], count);

@@ -6,24 +6,17 @@
  * "Locality-centric thread scheduling for bulk-synchronous programming models on CPU architectures", CGO
  * 2015). The price is that the loop's varying values live in memory, so a loop that computes much, or a row
  * that fits in one gang, stays inside. */
-#include "compiler/simd/passes.h"
+#include "compiler/simd/steps.h"
 
-#include <stdlib.h>
+enum { MAX_NODES_PER_STREAM = 24, NEAR_BYTES = 256 };
 
-enum { MAX_STREAM_STRIDE = 16, MAX_NODES_PER_STREAM = 24 };
-
-static bool is_stream(HdNode *node, const HdNode *loop) {
-    if (!hd_is_access(node)) return false;
-    const HdNode *address = hd_arg(node, 0);
-    return !address->shape.root && address->shape.stride &&
-           llabs(address->shape.stride) <= MAX_STREAM_STRIDE && hd_is_inside(address, loop);
-}
-
-static bool is_constant_step(HdNode *carry) {
-    HdNode *next = hd_arg(carry, 1);
-    int64_t first, step;
-    return hd_is_integer(hd_arg(carry, 0), &first) && next->op == HD_OP_ADD && hd_arg(next, 0) == carry &&
-           hd_is_integer(hd_arg(next, 1), &step);
+/* Rows that read the same run had better share it in registers, as in a product of matrices. */
+static bool jumps(HdKernelIr *kernel, HdNode *access, const HdNode *loop) {
+    if (kernel->layout.extents[HD_AXIS_Y] > 1 && !(hd_arg(access, 0)->shape.axes & 1 << HD_AXIS_Y))
+        return false;
+    HdNode *step = hd_build_step(kernel, access, loop);
+    int64_t bytes;
+    return step && (!hd_is_integer(step, &bytes) || bytes > NEAR_BYTES || bytes < -NEAR_BYTES);
 }
 
 static bool streams(HdKernelIr *kernel, HdNode *loop) {
@@ -33,12 +26,13 @@ static bool streams(HdKernelIr *kernel, HdNode *loop) {
     HD_EACH_BELOW (node, loop) {
         if (node->op == HD_OP_LOOP || node->op == HD_OP_CALL || hd_needs_lock_step(node)) return false;
         nodes += !hd_is_linear(node);
-        stream_count += is_stream(node, loop);
+
         carried += node->op == HD_OP_CARRY && !hd_is_linear(node);
-        strides |= node->op == HD_OP_CARRY && node->shape.stride && !is_constant_step(node);
+        if (!hd_is_stream(node) || !hd_is_inside(hd_arg(node, 0), loop)) continue;
+        stream_count++;
+        strides = strides || jumps(kernel, node, loop);
     }
-    return strides && stream_count && carried <= 2 * stream_count &&
-           nodes <= MAX_NODES_PER_STREAM * stream_count;
+    return strides && carried <= 2 * stream_count && nodes <= MAX_NODES_PER_STREAM * stream_count;
 }
 
 void hd_choose_order(HdKernelIr *kernel) {

@@ -11,6 +11,8 @@ const char *hd_prepare_kernel(HdArena *arena, LLVMValueRef function, const HdSim
 HdLayout hd_layout_of_warps(const HdSimdTarget *target);
 /* The fastest layout for a kernel that never looks at its warp. */
 HdLayout hd_layout_of_rows(const HdSimdTarget *target);
+/* The layout in which neighbouring blocks share rows of this length, a power of two. */
+HdLayout hd_layout_of_siblings(const HdSimdTarget *target, unsigned row);
 /* Computes a special register from the thread's number. */
 HdNode *hd_layout_build_sreg(HdCursor at, HdSreg sreg);
 /* The thread's place in the block, not counting padding. */
@@ -37,12 +39,17 @@ void hd_choose_mode(HdKernelIr *kernel);
 void hd_widen_indices(HdKernelIr *kernel);
 /* Sets `outer` on the ifs and loops that must, or had better, run outside the loop over threads. */
 void hd_choose_order(HdKernelIr *kernel);
-/* Decides how many neighbouring blocks run as one. */
-void hd_join_siblings(HdKernelIr *kernel);
+/* For a kernel that was just imported in a layout of siblings: whether it means the same there. */
+bool hd_may_join_siblings(HdKernelIr *kernel);
+/* For such a kernel, once it is ordered: the best length for its rows, or 0 if it is better off without
+ * siblings. */
+unsigned hd_choose_joined_row(HdKernelIr *kernel);
 /* Gives outer loops uniform counters and conditions, where it can. */
 void hd_unify_loops(HdKernelIr *kernel);
 /* Gives each LOCAL its place in scratch memory. */
 void hd_place_locals(HdKernelIr *kernel);
+/* Gives a table to the atomic updates that can wait until the worker has run all its blocks. */
+void hd_defer_atomics(HdKernelIr *kernel);
 /* Prefetches the global memory that later blocks, or later turns of outer loops, will touch. */
 void hd_add_prefetches(HdKernelIr *kernel);
 /* Wraps all code that is not uniform in regions, and carries values between them. */

@@ -3,7 +3,7 @@
  * Width: a region that is mostly gathers and scatters is faster as a scalar loop over its threads.
  * Parts: a loop's recurrences are bound by latency, so several vectors go through it side by side, as many as
  *        the registers hold; they also share its uniform loads.
- * Versions: an if that all lanes usually take, such as `if (i < n)`, gets a copy with no mask.
+ * Versions: an if or loop that all lanes usually take, such as `if (i < n)`, gets a copy with no mask.
  *
  * Parts and versions multiply the code, and draw on one budget. */
 #include "base/text.h"
@@ -86,26 +86,29 @@ static unsigned count_nodes(const HdList *code) {
     return count;
 }
 
-/* The vector registers that one part keeps through a loop. What it only reads can also wait in memory. */
-typedef struct {
-    unsigned carried, read;
-} Registers;
-
-static Registers registers_held(HdKernelIr *kernel, HdNode *loop) {
-    unsigned counted = hd_new_mark(kernel);
-    Registers held = {0};
-    bool divergent = !hd_is_linear(hd_arg(loop, 0));
+/* The most vector registers that one part needs at a time for what the loop computes. What it only reads can
+ * wait in memory. Going backwards, a value is live from its last use to its definition. */
+static unsigned registers_needed(HdKernelIr *kernel, HdNode *loop) {
+    HD_VECTOR(HdNode *) nodes = {0};
+    unsigned live = hd_new_mark(kernel), held = 0, count = 0, most = 0;
     HD_EACH_BELOW (node, loop) {
-        if (node->op == HD_OP_CARRY || (node->op == HD_OP_RESULT && divergent))
-            held.carried += registers_for(kernel, node);
-        for (unsigned i = node->op == HD_OP_CARRY; i < node->arg_count; i++) {
-            HdNode *argument = hd_arg(node, i);
-            if (argument->mark != counted && !hd_is_inside(argument, loop))
-                held.read += registers_for(kernel, argument);
-            argument->mark = counted;
-        }
+        bool lasts = node->op == HD_OP_CARRY || (node->op == HD_OP_RESULT && !hd_is_linear(hd_arg(loop, 0)));
+        if (lasts) held += registers_for(kernel, node);
+        if (hd_class(node) != HD_PHI || node->op == HD_OP_MERGE) HD_PUSH(kernel->arena, &nodes, node);
     }
-    return held;
+    while (nodes.count) {
+        HdNode *node = nodes.items[--nodes.count];
+        if (node->mark == live) count -= registers_for(kernel, node);
+        for (unsigned i = 0; i < node->arg_count; i++) {
+            HdNode *argument = hd_arg(node, i);
+            if (argument->mark == live || argument->op == HD_OP_CARRY || !hd_is_inside(argument, loop))
+                continue;
+            argument->mark = live;
+            count += registers_for(kernel, argument);
+        }
+        most = HD_MAX(most, count);
+    }
+    return HD_MAX(held + most, 1);
 }
 
 static bool holds_up_the_rest(const HdNode *node) {
@@ -141,12 +144,10 @@ static unsigned parts_for_chain(HdKernelIr *kernel, const HdList *code) {
 }
 
 static unsigned parts_for_loop(HdKernelIr *kernel, HdNode *loop) {
-    enum { TEMPORARIES = 4, ENOUGH_CHAINS = 20, MAX_DIVERGENT_PARTS = 4, LONG_BODY = 100 };
+    enum { MAX_DIVERGENT_PARTS = 4, LONG_BODY = 100 };
     if (hd_node_has(loop, holds_up_the_rest)) return 1;
-    unsigned available = (kernel->target->vector_bits == 512 ? 32 : 16) - TEMPORARIES;
-    Registers held = registers_held(kernel, loop);
-    unsigned parts = HD_MIN(available, ENOUGH_CHAINS) / HD_MAX(held.carried, 1);
-    parts = HD_MIN(parts, 2 * available / HD_MAX(held.carried + held.read, 1));
+    /* The parts do not all need their most at once, so they can share half as many again as there are. */
+    unsigned parts = (kernel->target->vector_bits == 512 ? 32 : 16) * 3 / 2 / registers_needed(kernel, loop);
     if (count_nodes(hd_body(loop)) > LONG_BODY) parts = HD_MIN(parts, parts_for_chain(kernel, hd_body(loop)));
     return HD_MIN(parts, hd_is_linear(hd_arg(loop, 0)) ? HD_MAX_PARTS : MAX_DIVERGENT_PARTS);
 }
@@ -218,11 +219,16 @@ static bool is_coherent(HdNode *condition) {
     return logical;
 }
 
+static const HdList *unmasked_list(const HdNode *control) {
+    return &control->lists[hd_is_loop(control) ? HD_BODY : HD_THEN];
+}
+
 static bool gains_from_version(HdGangSize gang, HdNode *branch) {
-    const HdList *arm = &branch->lists[HD_THEN];
+    const HdList *arm = unmasked_list(branch);
     if (!is_coherent(hd_arg(branch, 0))) return false;
     if (hd_list_has(arm, hd_is_call) && !hd_list_has(arm, hd_is_loop)) return false;
-    return hd_list_has(arm, suffers_from_mask) || (hd_parts(gang) > 1 && hd_list_has(arm, touches_memory));
+    return hd_list_has(arm, suffers_from_mask) ||
+           ((hd_parts(gang) > 1 || hd_is_loop(branch)) && hd_list_has(arm, touches_memory));
 }
 
 /* Goes through the code that can run with no mask. */
@@ -234,11 +240,11 @@ static void choose_versions(HdGangSize gang, const HdList *list, int *budget) {
             for (unsigned i = 0; i < 2; i++) choose_versions(gang, &node->lists[i], budget);
             continue;
         }
-        int size = (int)(hd_parts(gang) * count_nodes(&node->lists[HD_THEN]));
-        node->versioned = node->op == HD_OP_IF && size <= *budget && gains_from_version(gang, node);
+        int size = (int)(hd_parts(gang) * count_nodes(unmasked_list(node)));
+        node->versioned = size <= *budget && gains_from_version(gang, node);
         if (!node->versioned) continue;
         *budget -= size;
-        choose_versions(gang, &node->lists[HD_THEN], budget);
+        choose_versions(gang, unmasked_list(node), budget);
     }
 }
 
@@ -287,7 +293,7 @@ static void plan_region(HdKernelIr *kernel, HdNode *region, int *budget) {
              parts = on_fibers ? 0 : wanted_parts(kernel, code, width);
     /* Few threads may be left under a bound, and a second row would be a second stream. */
     if (region->arg_count && !loops && !scalar) parts = 1;
-    if (kernel->layout.extents[HD_AXIS_SIBLING] > 1 && !loops) parts = HD_MIN(parts, row / width);
+    if (kernel->layout.siblings > 1 && !loops) parts = HD_MIN(parts, row / width);
 
     HdGangSize block = {width, row / width, hd_region_extent(kernel, region, HD_AXIS_Y)};
     region->gang = plan_code(code, block, parts, whole_warps, budget);

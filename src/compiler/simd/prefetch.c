@@ -41,7 +41,7 @@ static bool interrupts_streams(const HdNode *node) {
 
 void hd_add_prefetches(HdKernelIr *kernel) {
 
-    if (kernel->mode == HD_RUN_WARPS || kernel->layout.extents[HD_AXIS_SIBLING] > 1) return;
+    if (kernel->mode == HD_RUN_WARPS || kernel->layout.siblings > 1) return;
     if (!hd_node_has(kernel->root, interrupts_streams)) return;
     Accesses streams = distinct_streams(kernel);
     HD_EACH (access, &streams) {

@@ -75,7 +75,8 @@ HdNode *hd_range_point(HdRanges *r, HdNode *value) { return point_at_depth(r, va
 static HdRange range_of_point(HdRanges *r, HdNode *point) {
     int64_t most = signed_max(hd_type_bits(point->type)), least = -most - 1;
     if (hd_is_integer(point, &least)) most = least;
-    else if (point->op == HD_OP_SREG || point->op == HD_OP_POSITION) least = 0;
+    else if (point->op == HD_OP_SREG || point->op == HD_OP_POSITION || point->op == HD_OP_ROW_LENGTH)
+        least = 0;
     HdNode *wide = widened(r, point);
     return (HdRange){wide, wide, least, most, true, NULL};
 }
@@ -87,9 +88,9 @@ static HdRange range_of_position(HdRanges *r, HdAxis axis) {
     if (!r->whole_block) {
         range.low = widened(r, hd_new_leaf(kernel, HD_OP_LOWEST, kernel->i32, axis));
         range.high = widened(r, hd_new_leaf(kernel, HD_OP_HIGHEST, kernel->i32, axis));
-    } else if (axis == HD_AXIS_SIBLING) {
+    } else if (axis == HD_AXIS_X && kernel->layout.siblings > 1) {
         range.high = hd_build_with(r->at, HD_OP_SUB,
-                                   widened(r, hd_new_leaf(kernel, HD_OP_SIBLINGS, kernel->i32, 0)), 1);
+                                   widened(r, hd_new_leaf(kernel, HD_OP_ROW_LENGTH, kernel->i32, 0)), 1);
     }
     return range;
 }

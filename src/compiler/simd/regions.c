@@ -94,7 +94,8 @@ static void give_slots(HdKernelIr *kernel, HdList *phis) {
 
 static void add_assignments(HdKernelIr *kernel, HdList *phis, unsigned index, Assignments *out) {
     HD_EACH_NODE (phi, phis) {
-        bool needed = phi->slot && hd_arg(phi, index)->op != HD_OP_UNDEF;
+        bool needed =
+            phi->slot && hd_arg(phi, index)->op != HD_OP_UNDEF && hd_arg(phi, index)->slot != phi->slot;
         HD_EACH (earlier, out) needed &= earlier->slot != phi->slot;
         if (needed) HD_PUSH(kernel->arena, out, (Assignment){phi->slot, hd_arg(phi, index)});
     }
@@ -111,6 +112,35 @@ static void share_slots(HdNode *loop) {
         HD_EACH_NODE (carry, &loop->lists[HD_CARRIES])
             if (hd_arg(carry, 1) == hd_arg(result, 0) && !hd_is_linear(carry) && !hd_is_linear(result))
                 result->slot = carry->slot;
+}
+
+/* Whether the carried value, or arithmetic on it that a later region might do again, is used after `last`. */
+static bool is_used_after(HdKernelIr *kernel, HdNode *carry, const HdNode *last) {
+    HdNode *loop = hd_parent(carry), *next = hd_arg(carry, 1);
+    unsigned tainted = carry->mark = hd_new_mark(kernel);
+    bool after = false;
+    HD_EACH_WITHIN (node, hd_body(loop)) {
+        after |= node == last->next;
+        for (unsigned i = 0; i < node->arg_count; i++) {
+            if (hd_arg(node, i)->mark != tainted) continue;
+            if (after) return true;
+            if (hd_class(node) == HD_PURE && node != next) node->mark = tainted;
+        }
+    }
+    HD_EACH_NODE (other, &loop->lists[HD_CARRIES])
+        if (hd_arg(other, 1)->mark == tainted) return true;
+    HD_EACH_NODE (result, &loop->lists[HD_PHIS])
+        if (hd_arg(result, 0)->mark == tainted) return true;
+    return hd_arg(loop, 0)->mark == tainted;
+}
+
+/* A sum goes into its slot as soon as it is made, and not by way of a second slot after the last barrier. */
+static void update_in_place(HdKernelIr *kernel, HdNode *carry) {
+    HdNode *next = hd_arg(carry, 1), *maker = hd_class(next) == HD_PHI ? hd_parent(next) : next;
+    if (next->shape.kind != HD_VARYING || next->slot || maker->list != hd_body(hd_parent(carry))) return;
+    if (maker->outer || is_used_after(kernel, carry, maker)) return;
+    next->slot = carry->slot;
+    hd_build_set(hd_after(kernel, next), carry->slot, next);
 }
 
 /* ---- Cutting ---- */
@@ -159,6 +189,8 @@ static void cut_loop(Cutter *c, HdNode *loop) {
     give_slots(kernel, carries);
     share_slots(loop);
     give_slots(kernel, results);
+    HD_EACH_NODE (carry, carries)
+        if (carry->slot) update_in_place(kernel, carry);
 
     Assignments first = {0}, next = {0};
     add_assignments(kernel, carries, 0, &first);

@@ -174,6 +174,14 @@ static HdShape builtin_shape(HdNode *node) {
     return shape.stride ? likely(shape.stride) : varying;
 }
 
+static HdShape select_shape(HdNode *node) {
+    HdShape shape = picked_by(hd_arg(node, 0), join(hd_arg(node, 1)->shape, hd_arg(node, 2)->shape));
+    HdNode *division = hd_guarded_division(node);
+    return division && shape.kind > HD_LINEAR && division->shape.kind <= HD_LIKELY
+               ? likely(division->shape.stride)
+               : shape;
+}
+
 static HdShape same_in_vector_if(bool condition) { return condition ? strided(HD_LINEAR, 0, 0) : varying; }
 
 /* A shuffle from one lane gives a whole segment the same value; bits 8 to 12 of its clamp set the segments.
@@ -209,7 +217,7 @@ static HdShape compute_shape(HdNode *node, unsigned width) {
     case HD_OP_PTRTOINT:
     case HD_OP_INTTOPTR: return strided(a.kind, a.stride, a.zeros);
     case HD_OP_ICMP: return comparison_shape(node, width);
-    case HD_OP_SELECT: return picked_by(hd_arg(node, 0), join(b, hd_arg(node, 2)->shape));
+    case HD_OP_SELECT: return select_shape(node);
     case HD_OP_BUILTIN: return builtin_shape(node);
     case HD_OP_OFFSET: {
         HdShape shape = sum(a, scaled(b, node->imm));
@@ -267,6 +275,23 @@ static bool is_even(HdNode *node) {
     }
 }
 
+static bool is_straight(HdNode *node, HdShape shape) {
+    if (shape.kind > HD_LINEAR) return false;
+    if (!(shape.axes & 1 << HD_AXIS_X)) return true;
+    switch (node->op) {
+    case HD_OP_SEXT:
+    case HD_OP_ZEXT: return hd_class(hd_arg(node, 0)) == HD_LEAF;
+    case HD_OP_MUL:
+    case HD_OP_SHL: return hd_arg(node, 0)->shape.straight && hd_arg(node, 1)->op == HD_OP_CONSTANT;
+    case HD_OP_ADD:
+    case HD_OP_SUB:
+    case HD_OP_OFFSET: return hd_arg(node, 0)->shape.straight && hd_arg(node, 1)->shape.straight;
+    case HD_OP_CARRY:
+        return hd_arg(node, 0)->shape.straight && hd_carry_step(node) && hd_is_uniform(hd_carry_step(node));
+    default: return false;
+    }
+}
+
 static bool same_shape(HdShape a, HdShape b) {
     return a.kind == b.kind && a.stride == b.stride && a.zeros == b.zeros && a.root == b.root &&
            a.axes == b.axes;
@@ -274,7 +299,8 @@ static bool same_shape(HdShape a, HdShape b) {
 
 static void set_position_shapes(HdKernelIr *kernel, unsigned width) {
     HdShape along = strided(HD_LINEAR, width > 1, trailing_zeros(width)), across = strided(HD_LINEAR, 0, 0);
-    along.even = across.even = true;
+    along.even = across.even = across.straight = true;
+    along.straight = width > 1;
     unsigned below = 1;
     for (unsigned axis = 0; axis < HD_AXIS_COUNT; below *= kernel->layout.extents[axis++]) {
         HdShape *shape = &kernel->position[axis]->shape;
@@ -283,7 +309,7 @@ static void set_position_shapes(HdKernelIr *kernel, unsigned width) {
         shape->axes = 1U << axis;
     }
     kernel->thread->shape = along;
-    for (unsigned axis = 0; axis < HD_AXIS_SIBLING; axis++)
+    for (unsigned axis = 0; axis < HD_AXIS_COUNT; axis++)
         if (axis == HD_AXIS_X || kernel->layout.extents[axis] > 1) kernel->thread->shape.axes |= 1U << axis;
 }
 
@@ -297,6 +323,7 @@ void hd_find_shapes_at_width(HdKernelIr *kernel, unsigned width) {
             HdShape shape = fit_to_type(compute_shape(node, width), node->type);
             shape.axes = axes_of(node, shape);
             shape.even = shape.kind <= HD_LINEAR || is_even(node);
+            shape.straight = is_straight(node, shape);
             changed |= node->op == HD_OP_CARRY && !same_shape(shape, node->shape);
             node->shape = shape;
         }

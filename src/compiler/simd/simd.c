@@ -14,10 +14,11 @@ typedef struct {
 static const Pass passes[] = {
     {"widen", hd_widen_indices}, /* before anything judges addresses */
     {"constants", hd_move_constants},
-    {"order", hd_choose_order},     /* before locals, which take less room in a kernel of one region */
-    {"siblings", hd_join_siblings}, /* before anything takes blockIdx.x for uniform */
+    {"order", hd_choose_order}, /* before locals, which take less room in a kernel of one region */
+
     {"loops", hd_unify_loops},
     {"locals", hd_place_locals}, /* before regions, so that their addresses are recomputed and not spilled */
+    {"pending", hd_defer_atomics},
     {"prefetch", hd_add_prefetches}, /* while counters are still phis */
     {"regions", hd_form_regions},
     {"bounds", hd_bound_regions}, /* while each region has one version */
@@ -49,15 +50,38 @@ static bool import(HdKernelIr *kernel, LLVMValueRef function, HdLayout layout) {
     return !kernel->refusal;
 }
 
+static void run_pass(HdKernelIr *kernel, const Pass *pass) {
+    pass->run(kernel);
+    hd_simplify(kernel);
+    hd_find_shapes(kernel);
+}
+
+/* A trial in long rows tells whether the kernel can have siblings, and how many it had better have. */
+static bool choose_siblings(HdKernelIr trial, LLVMValueRef function, HdLayout *out) {
+    if (!trial.target->block[0] ||
+        !import(&trial, function, hd_layout_of_siblings(trial.target, 2 * HD_MAX_BLOCK_THREADS)) ||
+        !hd_may_join_siblings(&trial))
+        return false;
+    hd_find_shapes(&trial);
+    for (const Pass *pass = passes; pass->run != hd_unify_loops; pass++) run_pass(&trial, pass);
+    unsigned row = hd_choose_joined_row(&trial);
+    if (row) *out = hd_layout_of_siblings(trial.target, row);
+    return row;
+}
+
 /* The mode must be judged on real warps. A kernel that turns out not to need them starts again without. */
 static bool import_in_best_layout(HdKernelIr *kernel, LLVMValueRef function) {
-    HdLayout warps = hd_layout_of_warps(kernel->target), rows = hd_layout_of_rows(kernel->target);
+    HdLayout warps = hd_layout_of_warps(kernel->target), best = hd_layout_of_rows(kernel->target);
     if (!import(kernel, function, warps)) return false;
     hd_find_shapes_at_width(kernel, HD_WARP_SIZE);
     hd_choose_mode(kernel);
-    if (kernel->refusal) return false;
-    bool needs_warps = kernel->mode == HD_RUN_WARPS || hd_node_has(kernel->root, hd_needs_lock_step);
-    return needs_warps || memcmp(&warps, &rows, sizeof rows) == 0 || import(kernel, function, rows);
+    HdRunMode mode = kernel->mode;
+    if (kernel->refusal || mode == HD_RUN_WARPS) return !kernel->refusal;
+    if (!choose_siblings(*kernel, function, &best) && hd_node_has(kernel->root, hd_needs_lock_step))
+        best = warps;
+    bool imported = memcmp(&warps, &best, sizeof best) == 0 || import(kernel, function, best);
+    kernel->mode = mode;
+    return imported;
 }
 
 static const char *explain(HdKernelIr *kernel) {
@@ -72,7 +96,7 @@ static const char *explain(HdKernelIr *kernel) {
     HdText text = {0};
     hd_text_format(&text, "simd %u %s", kernel->layout.width, kernel->layout.width == 1 ? "lane" : "lanes");
     if (parts > 1) hd_text_format(&text, ", up to %u vectors at a time", parts);
-    if (kernel->layout.extents[HD_AXIS_SIBLING] > 1) hd_text_format(&text, ", neighbouring blocks together");
+    if (kernel->layout.siblings > 1) hd_text_format(&text, ", neighbouring blocks together");
     if (kernel->mode == HD_RUN_WARPS) hd_text_format(&text, ", a fiber for each warp");
     if (kernel->mode == HD_RUN_WAITING_BLOCKS) hd_text_format(&text, ", a fiber for each block");
     if (regions > 1) hd_text_format(&text, ", %u regions", regions);
@@ -108,9 +132,7 @@ bool hd_simd_compile(HdArena *arena, LLVMValueRef function, const HdSimdTarget *
     hd_find_shapes(&kernel);
     finish_step(&kernel, "import");
     for (size_t i = 0; i < HD_COUNT(passes); i++) {
-        passes[i].run(&kernel);
-        hd_simplify(&kernel);
-        hd_find_shapes(&kernel);
+        run_pass(&kernel, &passes[i]);
         finish_step(&kernel, passes[i].name);
     }
     hd_group_accesses(&kernel);

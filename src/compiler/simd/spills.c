@@ -2,15 +2,14 @@
  * conditions in sight. Otherwise it waits in a slot. */
 #include "compiler/simd/spills.h"
 
-/* What recomputing may cost, counting a scalar operation as one. */
-enum { VECTOR_COST = 6, BUDGET = 24 };
+/* What recomputing may cost, counting as one a scalar operation or a test, which a guess may remove. */
+enum { VECTOR_COST = 10, BUDGET = 40 };
 
 HdSlot *hd_new_slot(HdKernelIr *kernel, LLVMTypeRef type, HdShape shape) {
     HdSlot *slot = HD_NEW(kernel->arena, HdSlot);
     *slot = (HdSlot){.id = ++kernel->last_id, .type = type, .shape = shape};
     if (shape.kind == HD_UNIFORM) return slot;
-    unsigned count = kernel->layout.threads * kernel->layout.extents[HD_AXIS_SIBLING];
-    if (shape.kind == HD_LINEAR) count /= kernel->layout.width;
+    unsigned count = kernel->layout.threads / (shape.kind == HD_LINEAR ? kernel->layout.width : 1);
     slot->offset = hd_reserve_scratch(kernel, (uint64_t)count * hd_slot_element_bytes(slot), 1);
     return slot;
 }
@@ -47,7 +46,7 @@ static bool is_slow(const HdNode *node) {
 /* What is left of the budget after recomputing the value; negative if that is too little. */
 static int afford(HdNode *value, const HdNode *region, int budget) {
     if (is_at_hand(value, region)) return budget;
-    budget -= hd_is_linear(value) ? 1 : VECTOR_COST;
+    budget -= hd_is_linear(value) || (hd_type_bits(value->type) == 1 && !value->slot) ? 1 : VECTOR_COST;
     if (value->slot) return budget;
     if (hd_class(value) != HD_PURE || is_slow(value)) return -1;
     for (unsigned i = 0; i < value->arg_count && budget >= 0; i++)

@@ -58,5 +58,7 @@ void hd_choose_streams(HdKernelIr *kernel) {
             !group->scattered && hd_group_is_full(group) && runs_once(node) && !is_among(node, read);
         if (group->streams) written_bytes += group->base->shape.stride;
     }
-    if (written_bytes) kernel->streamed_bytes = (read_bytes + written_bytes) * kernel->layout.threads;
+    if (written_bytes)
+        kernel->streamed_bytes = (read_bytes + written_bytes) * kernel->target->block[0] *
+                                 kernel->target->block[1] * kernel->target->block[2];
 }

@@ -31,7 +31,7 @@ static HdNode *extend(HdCursor at, HdNode *node, HdOp extension, LLVMTypeRef typ
 
 static HdNode *widened(HdCursor at, HdNode *node) {
     HdNode *narrow = hd_arg(node, 0);
-    if (hd_is_linear(node) && !adds_constant(narrow)) return NULL;
+    if (node->shape.straight) return NULL;
     HdOp extension = node->no_signed_wrap && distributes(narrow, HD_OP_SEXT) ? HD_OP_SEXT : node->op;
     return distributes(narrow, extension) ? extend(at, narrow, extension, node->type, 0) : NULL;
 }

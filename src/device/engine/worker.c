@@ -104,6 +104,9 @@ static void report(HdGrid *grid, const HdBlock *block, cudaError_t status, const
     if (!atomic_compare_exchange_strong(&grid->status, &none, status)) return;
     const char *name = grid->program->name;
     if (!block) hd_say("kernel %s: %s", name, what);
+    else if (block->siblings > 1)
+        hd_say("kernel %s, one of blocks (%u to %u,%u,%u): %s", name, block->index[0],
+               block->index[0] + block->siblings - 1, block->index[1], block->index[2], what);
     else
         hd_say("kernel %s, block (%u,%u,%u): %s", name, block->index[0], block->index[1], block->index[2],
                what);
