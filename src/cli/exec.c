@@ -12,12 +12,19 @@ static const struct {
     const char *name, *value;
     const char *separator; /* before the old value; NULL to replace it */
 } variables[] = {
-    {"CUDA_HOME", "", NULL},         {"CUDA_PATH", "", NULL},
-    {"CUDA_ROOT", "", NULL},         {"CUDA_BIN_PATH", "", NULL},
-    {"CUDAToolkit_ROOT", "", NULL},  {"CUDACXX", "/bin/nvcc", NULL},
-    {"PATH", "/bin", ":"},           {"CPATH", "/include", ":"},
-    {"LIBRARY_PATH", "/lib64", ":"}, {"LD_LIBRARY_PATH", "/lib64", ":"},
-    {"LD_RUN_PATH", "/lib64", ":"}, {"MAKEFILES", "/share/redirect.mk", " "},
+    {"CUDA_HOME", "", NULL},
+    {"CUDA_PATH", "", NULL},
+    {"CUDA_ROOT", "", NULL},
+    {"CUDA_BIN_PATH", "", NULL},
+    {"CUDAToolkit_ROOT", "", NULL},
+    {"CUDACXX", "/bin/nvcc", NULL},
+    {"PATH", "/bin", ":"},
+    {"CPATH", "/include", ":"},
+    {"LIBRARY_PATH", "/lib64", ":"},
+    {"LD_LIBRARY_PATH", "/lib64", ":"},
+    {"LD_RUN_PATH", "/lib64", ":"},
+    {"MAKEFILES", "/share/redirect.mk", " "},
+    {"CPATH", "/include/heddle/overrides", ":"},
 };
 
 static void prepend(HdArena *arena, const char *name, const char *value, const char *separator) {

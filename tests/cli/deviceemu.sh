@@ -19,7 +19,8 @@ __constant__ float factor[2] = {1.5f, 2};
 
 int ticket() {
     static int next = 10;
-    return next++;
+    thread_local int step = 1;
+    return (next += step) - step;
 }
 int parsed(const char *text) {
     try {
@@ -104,6 +105,7 @@ heddle-cc -deviceemu -rdc=true first.cu second.cu -o linked
 succeeds ./linked
 prints '^[56] 8$' 2
 
-echo '__global__ void kernel(int *out) { *out = div(*out, 2).rem; }' >refused.cu
+echo 'thread_local int own; __global__ void kernel(int *out) { *out = div(*out, 2).rem + own; }' >refused.cu
 fails heddle-cc -deviceemu -c refused.cu
-prints "^refused.cu:1:[0-9]+: error: device code cannot call 'div', which takes or returns a structure"
+prints "^refused.cu:1:[0-9]+: error: device code cannot use 'div', which takes or returns a structure"
+prints "cannot use 'own', which is thread-local"

@@ -41,3 +41,8 @@ prints '/heddle-compiler$'
 prints "^$HEDDLE_CACHE/"
 prints "^$decoy|^/usr/local/cuda|^/opt/cuda|^/usr/lib/cuda|nvidia-cuda-toolkit|libdevice|__clang_cuda_" 0
 prints '/(ptxas|nvcc|nvlink|fatbinary)$|^/usr/include/cuda|^/usr/lib.*/libcudart' 0
+
+# Thrust includes any header of a narrow type that it finds, also under the host's compiler.
+echo '#error the decoy was read' >"$decoy/include/cuda_fp6.h"
+echo '#include <cuda/std/type_traits>' >narrow.cpp
+[[ ! -e $HEDDLE_BUILD/include/thrust ]] || succeeds heddle exec g++ -fsyntax-only narrow.cpp

@@ -8,6 +8,7 @@
 #include "compiler/llvm/bitcode.h"
 #include "compiler/llvm/versions.h"
 
+#include <llvm-c/Support.h>
 #include <string.h>
 
 enum { SHADOW_OPERAND = 1 };
@@ -88,7 +89,6 @@ static bool join(HdArena *arena, LLVMModuleRef device, LLVMModuleRef host) {
     share_variables(device, host);
     define_builtin_variables(host);
     define_table(arena, host, table, &imports);
-    hd_llvm_verify(device, "importing the host's symbols");
     return true;
 }
 
@@ -112,6 +112,8 @@ static bool save(LLVMModuleRef module, const char *path) {
 
 int hd_command_emulate(int argc, char **argv) {
     if (argc != 3) return hd_say("usage: heddle-compiler emulate DEVICE.bc HOST.bc"), 2;
+    const char *settings[] = {"heddle-compiler", HD_LLVM_READ_UNVERIFIED};
+    LLVMParseCommandLineOptions(HD_COUNT(settings), settings, NULL);
     HdArena arena = {0};
     LLVMContextRef context = hd_llvm_new_context();
     LLVMModuleRef device = load(context, argv[1]), host = load(context, argv[2]);

@@ -58,18 +58,20 @@ static bool wants_host_variable(const Importer *importer, LLVMValueRef variable)
     if (hd_is_shared(variable) || hd_is_visible(variable) || hd_map_get(&importer->of_device, variable))
         return false;
     if (LLVMIsDeclaration(variable)) /* the built-in variables are weak */
-        return LLVMGetLinkage(variable) != LLVMExternalWeakLinkage && !LLVMIsThreadLocal(variable);
+        return LLVMGetLinkage(variable) != LLVMExternalWeakLinkage;
     return !LLVMIsGlobalConstant(variable) && host_defines(LLVMGetNamedGlobal(importer->host, name));
 }
 
 static void add_import(Importer *importer, LLVMValueRef global, LLVMValueRef user) {
     HD_PUSH(importer->arena, &importer->imports, global);
     hd_map_put(&importer->slots, global, (void *)importer->imports.count);
-    if (!LLVMIsAFunction(global) || hd_has_plain_signature(global)) return;
-    hd_diagnose(
-        hd_link_place(importer->arena, user), "error",
-        "device code cannot call '%s', which takes or returns a structure by value and is defined in another file",
-        hd_link_demangle(importer->arena, hd_llvm_name(global)));
+    const char *obstacle = NULL;
+    if (!LLVMIsAFunction(global)) obstacle = LLVMIsThreadLocal(global) ? "is thread-local" : NULL;
+    else if (!hd_has_plain_signature(global))
+        obstacle = "takes or returns a structure by value and is defined in another file";
+    if (!obstacle) return;
+    hd_diagnose(hd_link_place(importer->arena, user), "error", "device code cannot use '%s', which %s",
+                hd_link_demangle(importer->arena, hd_llvm_name(global)), obstacle);
     importer->failed = true;
 }
 

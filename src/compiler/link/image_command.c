@@ -220,6 +220,7 @@ static void configure_llvm(void) {
         "-nvptx-fma-level=0",     /* every other sum and product says .rn, which the driver may not fuse */
         "-expand-fp-convert-bits=64", /* PTX has no library to convert 128-bit integers with */
         "-expand-variadics-override=lowering",
+        HD_LLVM_READ_UNVERIFIED,
     };
     LLVMParseCommandLineOptions(HD_COUNT(settings), settings, NULL);
 }

@@ -5,6 +5,10 @@
 
 #include <llvm-c/Core.h>
 
+/* An option for LLVM that keeps it from verifying each module that it reads. Host code that clang compiled
+ * for the device may be invalid there, and is dropped later. */
+#define HD_LLVM_READ_UNVERIFIED "-disable-auto-upgrade-debug-info"
+
 /* A context in which an error of LLVM's is printed and returned, instead of ending the process. */
 LLVMContextRef hd_llvm_new_context(void);
 /* Whether any such context has printed one. A code generator carries on after it. */

@@ -4,6 +4,7 @@
 #include "common.h"
 #include "expect.h"
 
+#include <future>
 #include <iterator>
 #include <thrust/binary_search.h>
 #include <thrust/execution_policy.h>
@@ -53,7 +54,7 @@ __global__ void sequential() {
 
 int main() {
     sorts_and_searches();
-    sets();
+    std::async(sets).get(); // host code with thread-local variables, which the device side sees too
     EXPECT_OF(sequential<<<1, 40>>>());
     return check_finish();
 }
