@@ -2,7 +2,7 @@
  *
  *   x << n, x >> n   n is clamped to the width
  *   (int)x           saturates; NaN gives 0 from float to 32 bits, and otherwise the top bit alone
- *   x / 0, x % 0     all ones; the lowest number divided by -1 is itself, with no remainder
+ *   x / 0, x % 0     all ones (a GPU's may differ); the lowest number divided by -1 is itself, remainder 0
  *   fmin, fmax       -0 is below +0
  *
  * A constant operand gets no guard, and one that becomes constant loses it to the optimiser. The guards of

@@ -21,21 +21,23 @@ __global__ void shift() {
     EXPECT(sum, 0x3fffffffu + 0x7fffffffu + 2 * 0xffffffffu);
 }
 
-template <class S, class U> __device__ void divisions(S lowest) {
+template <class S, class U> __device__ void divisions(S lowest, bool on_gpu) {
     S x = hidden(S(threadIdx.x) - 20), zero = hidden(S(0)), minus_one = hidden(S(-1));
-    EXPECT(x / zero, -1);
-    EXPECT(x % zero, -1);
-    EXPECT(U(x) / U(zero), -1);
-    EXPECT(U(x) % U(zero), -1);
+    if (!on_gpu) { // PTX leaves these to the machine
+        EXPECT(x / zero, -1);
+        EXPECT(x % zero, -1);
+        EXPECT(U(x) / U(zero), -1);
+        EXPECT(U(x) % U(zero), -1);
+    }
     EXPECT(x / minus_one, -x);
     EXPECT(hidden(lowest) / minus_one, lowest);
     EXPECT(hidden(lowest) % minus_one, 0);
     EXPECT(x / hidden(S(-7)) * -7 + x % hidden(S(-7)), x);
 }
 
-__global__ void divide() {
-    divisions<int, unsigned>(INT_MIN);
-    divisions<long long, unsigned long long>(LLONG_MIN);
+__global__ void divide(bool on_gpu) {
+    divisions<int, unsigned>(INT_MIN, on_gpu);
+    divisions<long long, unsigned long long>(LLONG_MIN, on_gpu);
     __int128 wide = (__int128)hidden(LLONG_MAX) * 1000 + threadIdx.x;
     EXPECT((long long)(wide / hidden(1000)), LLONG_MAX);
     EXPECT((int)(wide % hidden(1000)), threadIdx.x);
@@ -115,7 +117,7 @@ int main() {
     EXPECT_OF(negate<<<1, 1>>>());
     EXPECT_OF(widest<<<1, 1>>>());
     EXPECT_OF(shift<<<1, 70>>>());
-    EXPECT_OF(divide<<<1, 40>>>());
+    EXPECT_OF(divide<<<1, 40>>>(check_device_is("gpu")));
     EXPECT_OF(convert<<<1, 1>>>());
     EXPECT_OF(fuse<<<1, 1>>>(!check_device_is("emu")));
     return check_finish();
