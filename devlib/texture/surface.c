@@ -1,4 +1,5 @@
 /* Surface loads and stores: the hardware's instructions on a GPU, and plain accesses elsewhere. */
+#include "abi/intrinsics.h"
 #include "abi/texture.h"
 
 #include <heddle/sampling.h>
@@ -9,6 +10,7 @@
 
 int __heddle_on_gpu(void);
 void __heddle_trap(void);
+__attribute__((const)) void *__heddle_from_space(int space, unsigned long long address);
 
 enum { BOUNDARY_ZERO, BOUNDARY_CLAMP, BOUNDARY_TRAP }; /* the numbers of cudaSurfaceBoundaryMode */
 
@@ -51,7 +53,7 @@ INLINE int clamp(int value, int high) { return value < 0 ? 0 : value > high ? hi
 
 /* NULL if the access is to be dropped. */
 INLINE void *locate(uint64_t surface, int bytes, int boundary, int x, int y, int z) {
-    const HdTexture *texture = (const HdTexture *)surface;
+    const HdTexture *texture = __heddle_from_space(HD_SPACE_TEXTURE, surface);
     const HdTextureLevel *level = texture->levels;
     int row_bytes = level->size[0] * texture->channels * texture->channel_bytes;
     int near_x = clamp(x, row_bytes - bytes), near_y = clamp(y, level->size[1] - 1),

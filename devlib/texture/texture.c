@@ -1,7 +1,9 @@
 /* Texture fetches: the hardware's instruction on a GPU, and the software sampler elsewhere. */
+#include "abi/intrinsics.h"
 #include "texture/sampler.h"
 
 int __heddle_on_gpu(void);
+__attribute__((const)) void *__heddle_from_space(int space, unsigned long long address);
 
 /* One instruction with four results. The texture is its operand %4, and the inputs follow. */
 #define INSTRUCTION(opcode, type, constraint, field, rest, ...) \
@@ -72,7 +74,7 @@ INLINE void deliver(Texel texel, unsigned *out) { EACH_CHANNEL(c) out[c] = texel
 void __heddle_texture_fetch(unsigned long long texture, enum __heddle_result result, int index,
                             unsigned *out) {
     deliver(__heddle_on_gpu() ? fetch_on_gpu(texture, result, index)
-                              : fetch_element((const HdTexture *)texture, index),
+                              : fetch_element(__heddle_from_space(HD_SPACE_TEXTURE, texture), index),
             out);
 }
 
@@ -80,13 +82,14 @@ void __heddle_texture_sample(unsigned long long texture, enum __heddle_result re
                              enum __heddle_geometry geometry, enum __heddle_detail detail,
                              const struct __heddle_sample *sample, unsigned *out) {
     deliver(__heddle_on_gpu() ? sample_on_gpu(texture, result, geometry, detail, sample)
-                              : sample_texture((const HdTexture *)texture, result, geometry, detail, sample),
+                              : sample_texture(__heddle_from_space(HD_SPACE_TEXTURE, texture), result,
+                                               geometry, detail, sample),
             out);
 }
 
 void __heddle_texture_gather(unsigned long long texture, enum __heddle_result result, float x, float y,
                              int channel, unsigned *out) {
     deliver(__heddle_on_gpu() ? gather_on_gpu(texture, result, x, y, channel)
-                              : gather_texels((const HdTexture *)texture, x, y, channel),
+                              : gather_texels(__heddle_from_space(HD_SPACE_TEXTURE, texture), x, y, channel),
             out);
 }

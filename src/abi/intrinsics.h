@@ -105,6 +105,7 @@ typedef struct {
 typedef enum {
     HD_SPACE_GENERIC = 0,
     HD_SPACE_GLOBAL = 1,
+    HD_SPACE_TEXTURE = 2, /* only for __heddle_from_space: what the software sampler reads */
     HD_SPACE_SHARED = 3,
     HD_SPACE_CONSTANT = 4,
     HD_SPACE_LOCAL = 5,

@@ -15,7 +15,11 @@ enum { MOST_IDLE_BLOCKS = 4096 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic unsigned pool_count;
 
+/* A reset destroys objects in any order, and no block may outlast its pool. */
 static void destroy_pool(HdObject *object) {
+    size_t cursor = 0;
+    for (HdPoolBlock *block; (block = hd_object_next_of(object->context, hd_pool_block_destroy, &cursor));)
+        if (&block->pool->object == object) hd_pool_block_destroy(&block->object);
     free((void *)((HdPool *)object)->idle.items);
     hd_object_free(object);
     pool_count--;

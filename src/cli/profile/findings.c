@@ -235,8 +235,8 @@ static void examine_occupancy(Finder *finder) {
                                                                   : "launch blocks of 128 or 256 threads";
         bool estimated = by_registers && json_is_true(json_object_get(launch, "registers_estimated"));
         report(finder, "occupancy", finder->kernel_cycles * (0.6 - occupancy),
-               FORMAT("occupancy is %.0f%% on the %s, limited by %s%s", 100 * occupancy, title, limiter,
-                      estimated ? " (an estimate)" : ""),
+               FORMAT("occupancy is %.0f%% on the %s, limited by %s%s", round(100 * occupancy), title,
+                      limiter, estimated ? " (an estimate)" : ""),
                advice);
     }
 }

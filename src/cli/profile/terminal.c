@@ -81,11 +81,14 @@ static void print_kernels(HdArena *arena, const json_t *profile, int width, FILE
 }
 
 static void print_activities(HdArena *arena, const json_t *activities, int width, FILE *file) {
-    fprintf(file, "\n%-*s %8s %9s %7s\n", width, "call, copy or range", "count", "time", "bytes");
+    fprintf(file, "\n%-*s %8s %9s %7s\n", width, "call, copy or [range]", "count", "time", "bytes");
     for (size_t i = 0; i < HD_MIN(json_array_size(activities), MOST_ACTIVITIES); i++) {
         const json_t *activity = json_array_get(activities, i);
-        fprintf(file, "%-*s %8.0f %9s", width, shown(arena, hd_json_string(activity, "name"), width),
-                hd_json_number(activity, "count"), duration(arena, hd_json_number(activity, "seconds")));
+        const char *category = hd_json_string(activity, "category"), *name = hd_json_string(activity, "name");
+        if (hd_equal(category, "range") || hd_equal(category, "interval") || hd_equal(category, "mark"))
+            name = hd_arena_format(arena, "[%s]", name);
+        fprintf(file, "%-*s %8.0f %9s", width, shown(arena, name, width), hd_json_number(activity, "count"),
+                duration(arena, hd_json_number(activity, "seconds")));
         if (hd_json_number(activity, "bytes"))
             fprintf(file, " %7s", hd_profile_brief(arena, hd_json_number(activity, "bytes")));
         fputc('\n', file);

@@ -86,6 +86,21 @@ static Root root_of_argument(const Counter *counter, LLVMValueRef argument) {
     return (Root){hd_llvm_attribute(counter->kernel, number, "byval") ? PARAMETER : HD_SPACE_GLOBAL, NULL};
 }
 
+/* The space that a call of __heddle_from_space names, if the value is one. */
+static unsigned named_space(LLVMValueRef value) {
+    bool names = LLVMIsAInstruction(value) && hd_llvm_intrinsic_of(value) == HD_INTRINSIC_FROM_SPACE &&
+                 LLVMIsAConstantInt(LLVMGetOperand(value, 0));
+    return names ? (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(value, 0)) : HD_SPACE_GENERIC;
+}
+
+/* Whether the pointer was loaded from a texture's descriptor. Any one way back will tell. */
+static bool leads_to_texels(LLVMValueRef value) {
+    enum { MOST_STEPS = 16 };
+    for (int step = 0; step < MOST_STEPS && LLVMIsAInstruction(value) && !LLVMIsACallInst(value); step++)
+        value = LLVMGetOperand(value, LLVMIsASelectInst(value) != NULL);
+    return named_space(value) == HD_SPACE_TEXTURE;
+}
+
 static Root root_of(const Counter *counter, LLVMValueRef pointer, HdMap *seen) {
     if (hd_map_get(seen, pointer) || LLVMIsNull(pointer) || LLVMIsUndef(pointer)) return (Root){UNSEEN, NULL};
     hd_map_put(seen, pointer, pointer);
@@ -105,7 +120,8 @@ static Root root_of(const Counter *counter, LLVMValueRef pointer, HdMap *seen) {
         for (int i = opcode == LLVMSelect; i < LLVMGetNumOperands(pointer); i++)
             root = join(root, root_of(counter, LLVMGetOperand(pointer, i), seen));
         return root;
-    default: return (Root){space_of(pointer), NULL};
+    case LLVMCall: return (Root){named_space(pointer), NULL};
+    default: return (Root){leads_to_texels(pointer) ? HD_SPACE_TEXTURE : space_of(pointer), NULL};
     }
 }
 
@@ -176,7 +192,7 @@ static void probe_access(Counter *counter, HdProbeKind kind, LLVMValueRef pointe
     if (root.space == HD_SPACE_LOCAL)
         hd_count_add_work(&counter->draft, counter->first_work,
                           kind == HD_PROBE_LOAD ? HD_WORK_LOCAL_LOAD : HD_WORK_LOCAL_STORE, (uint32_t)known);
-    if (root.space >= HD_SPACE_LOCAL) return;
+    if (root.space >= HD_SPACE_LOCAL || root.space == HD_SPACE_TEXTURE) return;
 
     HdProbe probe = {.kind = kind, .space = root.space, .bytes = known ? multiples & -multiples : 1};
     LLVMValueRef address = LLVMBuildPtrToInt(builder, pointer, counter->i32, ""), vote = number(counter, 1);

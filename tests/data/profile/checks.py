@@ -35,6 +35,7 @@ def features(profile: str, trace: str) -> None:
         "divergent": {"divergent_branches": 31, "fp64_operations": 31 * 32, "global_load_bytes": 256},
         "local_array": {"local_load_bytes": 32 * 8, "local_store_bytes": 32 * 36},
         "either_space": {"shared_store_conflicts": 31, "global_store_sectors": 32, "barriers": 2},
+        "sampling": {"global_load_requests": 0, "global_store_requests": 1},
         "locking": {"global_store_bytes": 32 * 4},
     }
     for name, counters in wanted.items():

@@ -39,6 +39,11 @@ __global__ void hoarding(float *out) {
     out[threadIdx.x] = hoard[threadIdx.x];
 }
 
+// The software sampler's loads are no requests to global memory.
+__global__ void sampling(float *out, cudaTextureObject_t texture) {
+    out[threadIdx.x] = tex1Dfetch<float>(texture, 64 + 9 * threadIdx.x);
+}
+
 // It runs on fibers.
 __global__ void locking(int *lock, volatile int *sum) {
     while (atomicCAS(lock, 0, 1)) continue;
@@ -67,6 +72,12 @@ int main(int argc, char **argv) {
     divergent<<<1, 32>>>((double *)memory);
     local_array<<<1, 32>>>(memory, 3);
     either_space<<<1, 64>>>((float *)memory);
+    cudaResourceDesc resource = {cudaResourceTypeLinear};
+    resource.res.linear = {memory, cudaCreateChannelDesc<float>(), 1 << 16};
+    cudaTextureDesc plain = {};
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &resource, &plain, nullptr);
+    sampling<<<1, 32>>>((float *)memory, texture);
     hoarding<<<200, 64, 48000>>>((float *)memory);
     cudaDeviceSynchronize();
     nvtxRangePop();

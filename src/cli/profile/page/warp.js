@@ -36,8 +36,9 @@ function drawPieces({width, space, warp: {addresses}}) {
   const tone = poor ? "bad" : "good", usedWidth = width / size * (pitch - 2);
   pieces.forEach((piece, i) => {
     const x = xOf(piece * size);
-    shapes.push(svg("rect", {x, y: WIRES_BOTTOM, width: pitch - 2, height: HEIGHT, class: "empty"}));
-    if (i % Math.ceil(60 / pitch) === 0) shapes.push(svg("text", {x: x + pitch / 2, y: WIRES_BOTTOM + HEIGHT + 14}, piece * size));
+    shapes.push(svg("rect", {x, y: WIRES_BOTTOM, width: pitch - 2, height: HEIGHT, class: "empty sector"}));
+    if (i % Math.ceil(60 / pitch) === 0 && x + 50 < PICTURE_WIDTH)
+      shapes.push(svg("text", {x, y: WIRES_BOTTOM + HEIGHT + 14, class: "left"}, piece * size));
     if (i && piece > pieces[i - 1] + 1) shapes.push(svg("text", {x: x - GAP * pitch / 2 - 1, y: WIRES_BOTTOM + HEIGHT / 2}, "·"));
   });
   for (const address of wanted)
