@@ -65,12 +65,27 @@ void hd_add_host_code_flags(const HdBuild *build, HdStrings *argv) {
     add_host_flags_for_clang(build, argv, false);
 }
 
+/* Thrust names its namespace after this list, so C++ files must agree on it with CUDA files. */
+static void add_architecture_list(const HdBuild *build, HdStrings *argv) {
+    const char *list = "";
+    HdArch previous = {0};
+    HD_EACH (arch, &build->targets.gpu) {
+        if (previous.number < build->targets.cpu.number && build->targets.cpu.number < arch->number)
+            list = hd_arena_format(build->arena, "%s,%u0", list, build->targets.cpu.number);
+        if (arch->number != previous.number)
+            list = hd_arena_format(build->arena, "%s,%u0", list, arch->number);
+        previous = *arch;
+    }
+    HD_ADD_FORMAT(build, argv, "-D__CUDA_ARCH_LIST__=%s", list + 1);
+}
+
 /* For sources of every language. */
 static void add_preprocessor_flags(const HdBuild *build, HdStrings *argv) {
     const HdOptions *options = &build->options;
     HD_ADD(build, argv, "-D__HEDDLE__=1", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=" HD_CUDA_MAJOR,
            "-D__CUDACC_VER_MINOR__=" HD_CUDA_MINOR, "-D__CUDACC_VER_BUILD__=" HD_CUDA_BUILD,
            "-D__CUDA_API_VER_MAJOR__=" HD_CUDA_MAJOR, "-D__CUDA_API_VER_MINOR__=" HD_CUDA_MINOR);
+    add_architecture_list(build, argv);
     if (options->default_stream && hd_equal(options->default_stream, "per-thread"))
         HD_ADD(build, argv, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
     if (options->emulation) HD_ADD(build, argv, "-D__DEVICE_EMULATION__");
@@ -85,16 +100,6 @@ static void add_preprocessor_flags(const HdBuild *build, HdStrings *argv) {
 
 static void add_cuda_macros(const HdBuild *build, HdStrings *argv) {
     const HdOptions *options = &build->options;
-    const char *list = "";
-    HdArch previous = {0};
-    HD_EACH (arch, &build->targets.gpu) {
-        if (previous.number < build->targets.cpu.number && build->targets.cpu.number < arch->number)
-            list = hd_arena_format(build->arena, "%s,%u0", list, build->targets.cpu.number);
-        if (arch->number != previous.number)
-            list = hd_arena_format(build->arena, "%s,%u0", list, arch->number);
-        previous = *arch;
-    }
-    HD_ADD_FORMAT(build, argv, "-D__CUDA_ARCH_LIST__=%s", list + 1);
     HD_ADD(build, argv, "-D__CUDACC__");
     if (options->relocatable) HD_ADD(build, argv, "-D__CUDACC_RDC__");
     if (options->device_debug) HD_ADD(build, argv, "-D__CUDACC_DEBUG__");

@@ -90,6 +90,9 @@ prints 'cuda_runtime.h' 1
 echo '[__CUDACC__ __CUDACC_VER_MAJOR__ __CUDA_ARCH__ __CUDA_ARCH_LIST__ __CUDACC_RDC__ __NVCC__]' >macros.cu
 succeeds heddle-cc -E macros.cu -rdc=true -arch=sm_61
 prints '^\[1 12 610 610 1 1\]$'
+cp macros.cu macros.cpp
+succeeds heddle-cc -E macros.cpp -arch=sm_61
+prints '^\[__CUDACC__ 12 __CUDA_ARCH__ 610 '
 
 # A library's way for nvcc may need nvcc itself. Then its way for clang is taken.
 printf '#if defined __NVCC__\n#error only nvcc can read this\n#elif defined __clang__\n#endif\n' >library.cu
