@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <llvm-c/Support.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -27,7 +28,17 @@ static uint64_t last_cache_bytes(void) {
     return kilobytes << 10;
 }
 
+/* Both settings bound work that grows with the square of a basic block's length. */
+static void configure_llvm(void) {
+    static const char *const settings[] = {"heddle-compiler", "-post-RA-scheduler=false",
+                                           "-dag-maps-huge-region=64"};
+    static bool done;
+    if (!done) LLVMParseCommandLineOptions(HD_COUNT(settings), settings, NULL);
+    done = true;
+}
+
 bool hd_host_open(const char *isa, bool optimize, HdHost *out) {
+    configure_llvm();
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     char *triple = LLVMGetDefaultTargetTriple(), *error = NULL;

@@ -120,7 +120,7 @@ static LLVMValueRef move(HdGang *g, Run run, unsigned part) {
     if (hd_has_masks(g->kernel->target)) return move_masked(g, run);
     if (run.group->base->shape.root) return move_own(g, run, part);
     bool maskable = g->kernel->target->vector_bits == 256 && hd_type_bits(LLVMGetElementType(run.type)) >= 32;
-    if (maskable && !run.stored) return move_masked(g, run);
+    if (maskable && (!run.stored || g->kernel->is_bulky)) return move_masked(g, run);
 
     LLVMValueRef loaded = hd_gang_variable(g, LLVMConstNull(run.type));
     HdBranch whole = hd_gang_if(g, may_move_whole(g, run));

@@ -3,6 +3,7 @@
  * A condition that the whole gang shares is a real branch. Any other narrows the mask: both arms run, each
  * skipped when it has no lane, and a loop goes on until its last lane leaves (Moll and Hack, "Partial
  * control-flow linearization", PLDI 2018, which on a tree comes down to just that). */
+#include "compiler/llvm/rewrite.h"
 #include "compiler/simd/emit.h"
 
 static bool is_branch(const HdGang *g, const HdNode *condition) {
@@ -48,6 +49,17 @@ static void emit_arm(HdGang *g, HdNode *branch, unsigned arm, Phis merges) {
     assign_phis(g, merges, arm);
 }
 
+/* Where parts may be idle, only what the whole gang shares relies on some lane being active. */
+static bool runs_with_no_lane(const HdGang *g, const HdList *arm) {
+    enum { SHORT = 12 };
+    unsigned size = 0;
+    HD_EACH_NODE (node, arm)
+        if (++size > SHORT ||
+            (hd_class(node) != HD_PURE && (!hd_is_access(node) || hd_is_same_in_vector(hd_arg(node, 0)))))
+            return false;
+    return g->parts > 1;
+}
+
 /* Narrows the mask to the lanes that take an arm, and opens the branch that skips it when there are none. */
 static HdBranch enter_arm(HdGang *g, HdNode *branch, unsigned arm) {
     if (!branch->lists[arm].first) return hd_gang_if(g, NULL);
@@ -56,7 +68,8 @@ static HdBranch enter_arm(HdGang *g, HdNode *branch, unsigned arm) {
         g->mask.of[part] =
             hd_gang_restrict(g, part, arm == HD_THEN ? condition : LLVMBuildNot(g->builder, condition, ""));
     }
-    return hd_gang_if(g, hd_gang_any(g, g->mask.of, g->parts));
+    bool unguarded = g->kernel->is_bulky && runs_with_no_lane(g, &branch->lists[arm]);
+    return hd_gang_if(g, unguarded ? NULL : hd_gang_any(g, g->mask.of, g->parts));
 }
 
 static void emit_masked_if(HdGang *g, HdNode *branch, Phis merges) {
@@ -206,6 +219,28 @@ static void emit_node(HdGang *g, HdNode *node) {
     }
 }
 
+/* LLVM's time grows with the square of a basic block's length, so a branch that is never taken ends a long
+ * one. */
+static void end_basic_block(HdGang *g) {
+    LLVMValueRef zero = hd_gang_i32(g, 0);
+    zero = hd_llvm_call_asm(g->builder, g->kernel->i32, "", "=r,0", &zero, 1, true);
+    HdBranch never = hd_gang_if(g, LLVMBuildIsNotNull(g->builder, zero, ""));
+    hd_llvm_call_builtin(g->builder, "llvm.trap", NULL, 0, NULL);
+    hd_gang_end_if(g, never);
+}
+
 void hd_emit_list(HdGang *g, const HdList *list) {
-    HD_EACH_NODE (node, list) emit_node(g, node);
+    enum { LONG_BLOCK = 1000, ACCESS_SIZE = 8 };
+    LLVMBasicBlockRef block = NULL;
+    unsigned length = 0;
+    HD_EACH_NODE (node, list) {
+        if (block != LLVMGetInsertBlock(g->builder)) length = 0;
+        block = LLVMGetInsertBlock(g->builder);
+        emit_node(g, node);
+        length +=
+            hd_gang_copies(g, node) *
+            (hd_is_scattered(node) || hd_class(node) == HD_WARP || node->op == HD_OP_ATOMIC ? ACCESS_SIZE
+                                                                                            : 1);
+        if (length > LONG_BLOCK) end_basic_block(g);
+    }
 }

@@ -7,14 +7,8 @@
 enum { BLOCK, ARGUMENTS, SHARED, SCRATCH, FIRST, COUNT, PARAMETER_COUNT };
 
 static LLVMValueRef begin_function(HdGang *g, const char *name, LLVMTypeRef *parameters, unsigned count) {
-    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(g->context), parameters, count, false);
-    LLVMValueRef function = LLVMAddFunction(g->kernel->module, name, type);
-    hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
-    LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(g->context, function, "");
-    LLVMPositionBuilderAtEnd(g->builder, entry);
-    hd_gang_do(g);
-    LLVMPositionBuilderBefore(g->at_entry, LLVMGetBasicBlockTerminator(entry));
-    return function;
+    return hd_gang_begin_function(
+        g, name, LLVMFunctionType(LLVMVoidTypeInContext(g->context), parameters, count, false));
 }
 
 static LLVMValueRef block_field(HdGang *g, size_t array, unsigned axis) {
@@ -22,8 +16,8 @@ static LLVMValueRef block_field(HdGang *g, size_t array, unsigned axis) {
 }
 
 /* Scalar functions get a thread of their own, whose index the caller sets for each lane. */
-static void make_variables(HdGang *g) {
-    g->spare = LLVMBuildAlloca(g->at_entry, LLVMArrayType2(g->kernel->i64, HD_MAX_FIELDS), "");
+static void make_caller(HdGang *g) {
+
     g->caller =
         LLVMBuildAlloca(g->at_entry, LLVMArrayType2(g->kernel->i64, hd_divide_up(sizeof(HdThread), 8)), "");
     hd_gang_store_field(g, g->caller, offsetof(HdThread, block), g->block);
@@ -105,7 +99,7 @@ static LLVMValueRef emit_blocks_body(HdGang *g) {
     g->arguments = LLVMGetParam(body, ARGUMENTS);
     g->shared = LLVMGetParam(body, SHARED);
     g->scratch = LLVMGetParam(body, SCRATCH);
-    make_variables(g);
+    make_caller(g);
     LLVMValueRef never = hd_gang_integer(i64, INT64_MAX);
     g->until_streaming =
         hd_gang_variable(g, LLVMBuildSelect(g->builder, overflows_caches(g), LLVMConstNull(i64), never, ""));
@@ -114,6 +108,7 @@ static LLVMValueRef emit_blocks_body(HdGang *g) {
     hd_emit_pending_sweep(g, true);
     if (g->kernel->streamed_bytes) hd_llvm_call_builtin(g->builder, "llvm.x86.sse.sfence", NULL, 0, NULL);
     LLVMBuildRetVoid(g->builder);
+    hd_gang_end_function(g);
     return body;
 }
 
@@ -144,22 +139,18 @@ static LLVMValueRef emit_fiber_entry(HdGang *g) {
     load_memories(g);
     for (unsigned axis = 0; axis < 3; axis++)
         g->block_index[axis] = block_field(g, offsetof(HdBlock, index), axis);
-    make_variables(g);
+    make_caller(g);
     hd_emit_list(g, hd_body(g->kernel->root));
     return entry;
 }
 
 LLVMValueRef hd_emit_kernel(HdKernelIr *kernel) {
     LLVMContextRef context = LLVMGetModuleContext(kernel->module);
-    HdGang g = {.kernel = kernel,
-                .context = context,
-                .builder = LLVMCreateBuilderInContext(context),
-                .at_entry = LLVMCreateBuilderInContext(context)};
+    HdGang g = {.kernel = kernel, .context = context};
     hd_gang_resize(&g, (HdGangSize){1, 1, 1});
     for (unsigned axis = 0; axis < HD_AXIS_COUNT; axis++) g.origin[axis] = hd_gang_i32(&g, 0);
     LLVMValueRef entry = kernel->mode == HD_RUN_BLOCKS ? emit_blocks_entry(&g) : emit_fiber_entry(&g);
     LLVMBuildRetVoid(g.builder);
-    LLVMDisposeBuilder(g.builder);
-    LLVMDisposeBuilder(g.at_entry);
+    hd_gang_end_function(&g);
     return entry;
 }

@@ -3,6 +3,8 @@
 #include "compiler/llvm/versions.h"
 #include "compiler/simd/emit.h"
 
+#include <inttypes.h>
+
 typedef struct {
     const HdGroup *group;
     HdAddresses addresses;
@@ -68,11 +70,81 @@ static void emit_with_instruction(HdGang *g, Scattered *s, unsigned part) {
     if (!stored) access->values[part] = hd_emit_reinterpret(g, done, access->type);
 }
 
+/* ---- Out of line, in a kernel that has too many ---- */
+
+enum { BASE, INDICES, ACTIVE, VALUES, PARAMETER_COUNT };
+
+typedef struct {
+    const Scattered *s;
+    LLVMValueRef function, loaded;
+} Helper;
+
+static void move_in_helper(HdGang *g, LLVMValueRef lane, void *context) {
+    const Helper *helper = context;
+    HdAddresses addresses = helper->s->addresses;
+    HdNode *access = helper->s->group->leader;
+    LLVMValueRef index =
+        LLVMBuildExtractElement(g->builder, LLVMGetParam(helper->function, INDICES), lane, "");
+    addresses.base = LLVMGetParam(helper->function, BASE);
+    LLVMValueRef address = hd_gang_unless_idle(g, LLVMGetParam(helper->function, ACTIVE), lane,
+                                               hd_emit_address_at(g, &addresses, index));
+    if (loads(helper->s))
+        hd_gang_write_lane(g, helper->loaded, lane, hd_emit_scalar_load(g, access, address));
+    else
+        hd_emit_scalar_store(
+            g, access, address,
+            LLVMBuildExtractElement(g->builder, LLVMGetParam(helper->function, VALUES), lane, ""));
+}
+
+static LLVMValueRef helper_for(const HdGang *caller, const Scattered *s, LLVMValueRef *arguments) {
+    LLVMTypeRef types[PARAMETER_COUNT];
+    for (unsigned i = 0; i < PARAMETER_COUNT; i++) types[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type = LLVMFunctionType(types[VALUES], types, PARAMETER_COUNT, false);
+    char *spelling = LLVMPrintTypeToString(type);
+    const char *name = hd_arena_format(caller->kernel->arena, "heddle.%s.%d.%d.%" PRId64 ".%s",
+                                       loads(s) ? "gather" : "scatter", s->group->leader->is_volatile,
+                                       s->addresses.is_signed, s->addresses.scale, spelling);
+    LLVMDisposeMessage(spelling);
+    Helper helper = {s, LLVMGetNamedFunction(caller->kernel->module, name), NULL};
+    if (helper.function) return helper.function;
+
+    HdGang g = *caller;
+    helper.function = hd_gang_begin_function(&g, name, type);
+    hd_llvm_add_attribute(helper.function, LLVMAttributeFunctionIndex, "noinline", 0);
+    helper.loaded = hd_gang_variable(&g, LLVMGetParam(helper.function, VALUES));
+    hd_gang_each_lane(&g, NULL, g.width, move_in_helper, &helper);
+    LLVMBuildRet(g.builder, hd_gang_read(&g, helper.loaded));
+    hd_gang_end_function(&g);
+    return helper.function;
+}
+
+static void emit_with_helper(HdGang *g, Scattered *s, unsigned part) {
+    HdNode *access = s->group->leader;
+    LLVMValueRef indices = LLVMBuildFreeze(g->builder, hd_gang_vector(g, s->addresses.index, part), ""),
+                 base = s->addresses.base;
+    if (!base) {
+        indices = hd_emit_reinterpret(g, indices, g->kernel->i64);
+        base = LLVMConstNull(g->kernel->pointer);
+        s->addresses.scale = 1;
+    }
+    LLVMValueRef values =
+        loads(s) ? LLVMGetUndef(hd_gang_type_of(g, access)) : hd_gang_vector(g, hd_arg(access, 1), part);
+    LLVMValueRef arguments[] = {hd_gang_add_bytes(g, base, s->group->offset), indices,
+                                hd_gang_bits(g, hd_gang_mask(g, part)), values};
+    LLVMValueRef helper = helper_for(g, s, arguments);
+    access->values[part] =
+        LLVMBuildCall2(g->builder, LLVMGlobalGetValueType(helper), helper, arguments, PARAMETER_COUNT, "");
+}
+
 void hd_emit_scattered(HdGang *g, const HdGroup *group, unsigned part, bool rare) {
     Scattered s = {.group = group, .addresses = hd_emit_addresses(g, group->base, part)};
     HdNode *access = group->leader;
-    if (has_instruction(g, &s, rare)) {
+    if (has_instruction(g, &s, rare || g->kernel->is_bulky)) {
         emit_with_instruction(g, &s, part);
+        return;
+    }
+    if (g->kernel->is_bulky && group->field_count == 1) {
+        emit_with_helper(g, &s, part);
         return;
     }
     if (!rare && g->mask.of[part]) s.active = hd_gang_bits(g, g->mask.of[part]);

@@ -229,6 +229,24 @@ LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, LLVMValueRef fresh, LLVMVal
 
 /* ---- Variables and control flow ---- */
 
+LLVMValueRef hd_gang_begin_function(HdGang *g, const char *name, LLVMTypeRef type) {
+    LLVMValueRef function = LLVMAddFunction(g->kernel->module, name, type);
+    hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(g->context, function, "");
+    g->builder = LLVMCreateBuilderInContext(g->context);
+    g->at_entry = LLVMCreateBuilderInContext(g->context);
+    LLVMPositionBuilderAtEnd(g->builder, entry);
+    hd_gang_do(g);
+    LLVMPositionBuilderBefore(g->at_entry, LLVMGetBasicBlockTerminator(entry));
+    g->spare = LLVMBuildAlloca(g->at_entry, LLVMArrayType2(g->kernel->i64, HD_MAX_FIELDS), "");
+    return function;
+}
+
+void hd_gang_end_function(HdGang *g) {
+    LLVMDisposeBuilder(g->builder);
+    LLVMDisposeBuilder(g->at_entry);
+}
+
 LLVMValueRef hd_gang_variable(HdGang *g, LLVMValueRef first) {
     LLVMValueRef variable = LLVMBuildAlloca(g->at_entry, LLVMTypeOf(first), "");
     hd_gang_write(g, variable, first);

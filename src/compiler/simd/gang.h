@@ -112,6 +112,10 @@ LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, LLVMValueRef fresh, LLVMVal
 
 /* ---- Variables and control flow. LLVM turns the variables into phis. ---- */
 
+/* Adds a function to the module, and gives the gang new builders that stand in it until it is ended. */
+LLVMValueRef hd_gang_begin_function(HdGang *g, const char *name, LLVMTypeRef type);
+void hd_gang_end_function(HdGang *g);
+
 static inline LLVMValueRef hd_gang_unaligned(LLVMValueRef access) {
     LLVMSetAlignment(access, 1);
     return access;

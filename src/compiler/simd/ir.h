@@ -237,6 +237,7 @@ typedef struct {
     HD_VECTOR(HdPending *) pending;
     uint64_t scratch_bytes;
     uint64_t streamed_bytes; /* that a block moves, if any group streams */
+    bool is_bulky;           /* short code matters more than the last cycle, for the time that LLVM takes */
     const char *refusal;     /* why the kernel cannot be SIMD code */
     unsigned last_id, last_mark;
     LLVMTypeRef i1, i8, i32, i64, pointer;

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "compiler/simd/passes.h"
 
-enum { CODE_BUDGET = 6000, ASSUMED_TRIPS = 16 };
+enum { CODE_BUDGET = 6000, ASSUMED_TRIPS = 16, MAX_INLINE_ACCESSES = 160 };
 
 /* Estimated cycles: for one vector, and for one thread in scalar code. */
 typedef struct {
@@ -306,4 +306,11 @@ void hd_plan_regions(HdKernelIr *kernel) {
     int budget = CODE_BUDGET;
     HD_EACH_BELOW (node, kernel->root)
         if (node->op == HD_OP_REGION) plan_region(kernel, node, &budget);
+    unsigned accesses = 0;
+    HD_EACH_BELOW (node, kernel->root) {
+        const HdNode *region =
+            hd_is_access(node) && !hd_is_linear(hd_arg(node, 0)) ? hd_enclosing(node, HD_OP_REGION) : NULL;
+        if (region && region->gang.width > 1) accesses += hd_parts(region->gang);
+    }
+    kernel->is_bulky = accesses > MAX_INLINE_ACCESSES;
 }
