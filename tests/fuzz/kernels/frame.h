@@ -2,6 +2,7 @@
 // of the memory that each leaves. A CUDA compiler or a plain C++ compiler can build it.
 #pragma once
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +33,8 @@ struct Bundle {
     X(unsigned, results, 1) X(unsigned, out, 3) X(unsigned, apart, 2) X(unsigned, passed, 1) \
     X(unsigned, stream, 2) X(unsigned, chunks, 2) X(unsigned, totals, 1) X(float, tallies, 1) \
     X(unsigned char, bytes, 1) X(short, halves, 1) X(unsigned long long, wides, 1) X(float, floats, 1) \
-    X(double, doubles, 1) X(float4, quads, 1) X(uint3, triples, 1) X(Record, records, 1)
+    X(double, doubles, 1) X(float4, quads, 1) X(uint3, triples, 1) X(Record, records, 1) \
+    X(unsigned long long, sums, 1) X(unsigned long long, packed, 8) X(unsigned, tiled, 2)
 // clang-format on
 #define AS_PARAMETER(type, name, cells) type *name,
 
@@ -55,6 +57,16 @@ HELPER unsigned fold(double x) { return fold((unsigned long long)__double_as_lon
 HELPER unsigned fold(uint3 v) { return mix(mix(v.x, v.y), v.z); }
 HELPER unsigned fold(float4 v) { return mix(mix(fold(v.x), fold(v.y)), mix(fold(v.w), fold(v.z)) * 3); }
 HELPER unsigned fold(Record r) { return mix(mix(r.word, r.half), r.byte); }
+
+template <int count, class T> HELPER unsigned fold_fields(const T *fields) {
+    unsigned sum = 0;
+    for (int i = 0; i < count; i++) sum = mix(sum, fields[i]);
+    return sum;
+}
+
+template <int count, class T> HELPER void set_fields(T *fields, unsigned x) {
+    for (int i = 0; i < count; i++) fields[i] = x * (2 * i + 1);
+}
 
 HELPER unsigned guarded(const unsigned *in, unsigned long long index) { return index < 9999 ? in[index] : 7; }
 HELPER unsigned quotient(unsigned a, unsigned b) { return b ? a / b : a; }
@@ -144,7 +156,7 @@ static const unsigned *make_input(bool of_floats) {
 }
 
 static unsigned long long hash_of(unsigned long long hash, const void *memory, size_t bytes) {
-    static unsigned long long words[2 * MAX_PLANE];
+    static unsigned long long words[8 * MAX_PLANE];
     cudaMemcpy(words, memory, bytes, cudaMemcpyDeviceToHost);
     for (size_t i = 0; i < bytes / 8; i++) hash = (hash ^ hash >> 40 ^ words[i]) * 0x100000001b3;
     return hash;

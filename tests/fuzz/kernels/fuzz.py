@@ -205,7 +205,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=1, help="files to work on at a time")
     parser.add_argument("--folder", type=Path, default=Path(), help="where failures and programs go")
     parser.add_argument("--no-shrink", action="store_true", help="leave a failure as it was generated")
-    parser.add_argument("--pack", action="store_true", help="only build the programs, for a machine with a GPU")
+    parser.add_argument("--pack", nargs="?", const="", metavar="FLAGS", help="only build the programs, for a GPU")
     options = parser.parse_args()
     flags = Path("/proc/cpuinfo").read_text()
     options.engine = options.engine or next(engines for flag, engines in DEFAULT_ENGINES.items() if flag in flags)
@@ -220,9 +220,9 @@ def main() -> int:
     def work_on(first: int) -> list[Trial]:
         generated = [Generator(seed).kernel() for seed in range(first, min(first + KERNELS_PER_FILE, seeds.stop))]
         kernels = {name_of(kernel): kernel for kernel in generated}
-        if not options.pack:
+        if options.pack is None:
             return try_kernels(kernels, options)
-        build(kernels, options.folder / f"kernels-{first:06}", [*HEDDLE_CC, "--embed-cpu=x86-64-v4"])
+        build(kernels, options.folder / f"kernels-{first:06}", [*HEDDLE_CC, *options.pack.split()])
         return []
 
     trials: list[Trial] = []

@@ -61,26 +61,32 @@ class Kernel:
     grid: Shape
     repeats: int  # launches with each set of arguments
     fuses: bool  # whether it may have templates.FUSED_STATEMENTS
-    types: str
-    own: str
+    meanings: tuple[str, ...]  # of templates.WORDS
     body: Node
 
+    def expand(self, text: str) -> str:
+        for word, meaning in zip(templates.WORDS, self.meanings, strict=True):
+            text = re.sub(rf"\b{word}\b", meaning, text)
+        return text
+
     def definition(self, name: str) -> str:
-        text, result = self.body.text() + "results[own] += 1;\n", "0u"
+        text, result = self.expand(self.body.text() + "FINISH;\n"), "0u"
         for variable, (declaration, part) in reversed(templates.VARIABLES.items()):
             if re.search(rf"(?<![.\w]){variable}\b", text + result):
-                text = declaration.replace("OWN", self.own) + "\n" + text
+                text = self.expand(declaration) + "\n" + text
                 result = f"mix({result}, {part})" if part else result
-        text = text.removesuffix("results[own] += 1;\n") + "FINISH;\n"
-        text = text.replace("FINISH", f"results[own] = mix(results[own], {result})")
+        types = self.expand("using Index = INDEX; using Item = ITEM;")
         sizes = f"enum {{ N = {prod(self.block)}, ROWS = {prod(self.block[1:])} }};"
-        return f"__global__ void {name}(PARAMETERS) {{\n{self.types} {sizes}\n{text}}}\n"
+        return f"__global__ void {name}(PARAMETERS) {{\n{types} {sizes}\n{text.replace('RESULT', result)}}}\n"
 
     def launch(self, name: str) -> str:
         return f'{{"{name}", {name}, dim3{self.grid}, dim3{self.block}, {self.repeats}, {self.seed}}},\n'
 
     def smaller(self) -> Iterator["Kernel"]:
-        plainer = (replace(self, repeats=1), replace(self, grid=(1, 1, 1)), replace(self, own="id"))
+        plainer = [replace(self, repeats=1), replace(self, grid=(1, 1, 1))]
+        for i, word in enumerate(templates.WORDS):
+            plainest = getattr(templates, word)[0]
+            plainer.append(replace(self, meanings=(*self.meanings[:i], plainest, *self.meanings[i + 1 :])))
         yield from (kernel for kernel in plainer if kernel != self)
         yield from (replace(self, body=body) for body in self.body.smaller())
 
@@ -113,7 +119,7 @@ class Generator:
         self.is_regular = self.chance(0.45)
         self.budget = self.choose([1, 2, 3, 6] if self.is_regular else [2, 4, 7, 12])
         self.barriers = self.choose([0, 0, 0, 0, 0.2] if self.is_regular else [0, 0.2, 0.5])
-        self.warp_operations = 0 if self.is_regular else self.choose([0, 0, 0.35])
+        self.warp_operations = 0.35 if self.chance(0.1 if self.is_regular else 0.35) else 0
         self.returns = self.choose([0, 0.1])
 
     def chance(self, probability: float) -> bool:
@@ -133,12 +139,11 @@ class Generator:
         is_hot = prod(block) <= MAX_HOT_THREADS and self.chance(0.1)
         most = (MAX_HOT_THREADS if is_hot else MAX_THREADS) // prod(block)
         grid = self.choose([grid for grid in templates.GRIDS if prod(grid) <= most])
-        types = " ".join(f"using {name} = {self.choose(choices)};" for name, choices in templates.TYPES.items())
         statements: list[Node] = []
         while self.budget > 0:
             statements.append(self.statement(Place()))
-        own, body = self.row("OWN_CELLS"), Node("b", children=tuple(statements))
-        return Kernel(self.seed, block, grid, 20 if is_hot else 1, self.fuses, types, own, body)
+        meanings, body = tuple(map(self.row, templates.WORDS)), Node("b", children=tuple(statements))
+        return Kernel(self.seed, block, grid, 20 if is_hot else 1, self.fuses, meanings, body)
 
     def value(self, kind: str, uniform: bool, depth: int) -> Node:
         """An expression, an index or a condition, with at most `depth` levels of operations."""

@@ -5,7 +5,7 @@ edges of the data, and its loops are counted.
 """
 
 # fmt: off
-OWN_CELLS = ["id", "id + 3", "y * width + x", "y * width + x", "y * width + x + 1"]
+OWN = ["id", "id + 3", "id ^ small", "y * width + x", "y * width + x", "y * width + x + 1"]
 
 UNIFORM_VALUES = [
     "small", "near_word", "near_byte", "(unsigned)shift", "(unsigned)count", "(unsigned)width", "(unsigned)height",
@@ -13,7 +13,7 @@ UNIFORM_VALUES = [
 ]
 VARYING_VALUES = [
     "(unsigned)id", "(unsigned)id", "(unsigned)x", "(unsigned)x", "(unsigned)y", "(unsigned)z", "t", "threadIdx.x",
-    "(unsigned)i0", "(unsigned)i1", "in[own]", "in[id]", "v0", "v2",
+    "(unsigned)i0", "(threadIdx.x % 16)", "(unsigned)i1", "in[own]", "in[id]", "v0", "v2",
 ]
 OPERATIONS = [
     "($e + $u)", "($e + $u)", "($e - $u)", "($u - $e)", "($e + $e)", "($e - $e)", "($e * $u)", "($e * 3)", "($e * -5u)",
@@ -25,8 +25,14 @@ OPERATIONS = [
     "(unsigned)(((long long)(int)$e * (int)$u) >> 20)", "($c ? $e : $u)", "($c ? in[$i] : 0u)", "(unsigned)$i",
     "in[$i]", "in[$i]", "in[$i]", "in[$i]", "in[(unsigned short)$e]", "in[(signed char)$e]", "guarded(in, $e)",
     "guarded(in, (int)$e)", "in[(int)id * shift]", "fold(((const Record *)in)[id * small])",
+    "(unsigned)((int)$e / (shift * 4 + 2))", "(unsigned)((int)$e % (shift * 4 + 2))", "in[id ^ $u % 64]",
+    "(unsigned)((const Item *)in)[$i]", "fold_fields<FIELDS>((const Item *)in + FIELDS * id)",
     "fold(((const uint3 *)in)[$i])", "fold(((const float4 *)reals)[$i])",
 ]
+VARYING_OPERATIONS = ["local[$e % 8]", "fold_fields<FIELDS>(cells)", "other[own]"]
+
+UNIFORM_INDICES = ["1", "(-3)", "shift", "count", "width", "(int)j0"]
+VARYING_INDICES = ["(int)id", "(int)x", "(int)y", "(int)own", "(int)i0", "((int)y * width + (int)x)"]
 
 CONDITIONS = [
     "($e < $u)", "($e <= $u)", "($e > $u)", "($e == $u)", "($e != $u)", "((int)$e < (int)$u)", "((int)$e >= (int)$u)",
@@ -45,6 +51,7 @@ STATEMENTS = [
     "out[own] += $e;", "other[own] = $e;", "floats[own] = reals[$i] + reals[$i];", "doubles[own] = $e;",
     "bytes[own] = $e;", "quads[own] = ((const float4 *)reals)[$i];", "triples[own] = {$e, 1, $e};",
     "records[own].word = $e;", "local[$e % 8] += $e;", "atomicAdd(&totals[y % 4], $e);",
+    "cells[1] = $e;", "cells[0] += $e; cells[FIELDS - 1] = $e;", "set_fields<FIELDS>(cells, $e);", "halves[own] = $e;",
     "v2 += in[(int)y * width + min(max((int)x + shift % 3, 0), width - 4)];",
     "v0 += in[max((int)y - 1, 0) * width + ((int)x + 1) % width];",
     "{ Index k = id / width, c = id % width; v2 += k > 0 && c < width - 1 ? in[(k - 1) * width + c + 1] : c; }",

@@ -20,16 +20,23 @@ GRIDS = [
     (9, 7, 1), (16, 4, 1), (1, 2, 3), (4, 2, 2), (5, 3, 4), (31, 2, 1), (6, 3, 2),
 ]
 
-# Each kernel takes one of each. The cell that a thread owns is below `plane`.
-OWN_CELLS = [
-    "id", "id", "id", "2 * id", "threads - 1 - id", "id ^ 5", "id + 3", "y * width + x", "x * height + y",
+# Each of these words stands for one row of its table throughout a kernel. The first rows are the plainest.
+WORDS = ["FINISH", "OWN", "ID", "COLUMN", "INDEX", "ITEM", "FIELDS"]
+FINISH = [
+    *["results[own] = mix(results[own], RESULT)"] * 6, "atomicAdd(&results[own / 2], RESULT)",
+    "atomicAdd(&results[0], RESULT)", "atomicXor(&results[y % 9], RESULT)", "atomicMax(&results[own], RESULT)",
+    "atomicAdd(&sums[x / 64], RESULT)", "atomicAdd(&tallies[RESULT % plane], 1.0f)",
+]
+OWN = [  # the thread's cell, which is below `plane`
+    "id", "id", "id", "2 * id", "threads - 1 - id", "id ^ 5", "id ^ small", "id + 3", "y * width + x", "x * height + y",
     "id / 256 * 256 + (unsigned char)(id + near_byte)", "id / 256 * 256 + (signed char)(id + 100) + 128",
     "t * blocks + block",
 ]
-TYPES = {
-    "Index": ["int", "int", "unsigned", "size_t", "long long"],
-    "Item": ["unsigned char", "short", "unsigned", "unsigned long long"],
-}
+ID = ["(Index)block * n + t", "y * (gridDim.x * blockDim.x) + x"]
+COLUMN = ["blockIdx.x * blockDim.x + threadIdx.x", "(Index)blockIdx.x * blockDim.x + threadIdx.x"]
+INDEX = ["int", "int", "unsigned", "size_t", "long long"]
+ITEM = ["unsigned", "unsigned char", "unsigned char", "short", "unsigned long long"]
+FIELDS = ["2", "3", "3", "4", "5", "6", "8"]
 
 # Name: its declaration, and what it adds to the thread's result. A kernel has those that it mentions, in this order.
 VARIABLES = {
@@ -39,14 +46,15 @@ VARIABLES = {
     "block": ("const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;", ""),
     "blocks": ("const unsigned blocks = gridDim.x * gridDim.y * gridDim.z;", ""),
     "threads": ("const Index threads = blocks * n;", ""),
-    "id": ("const Index id = (Index)block * n + t;", ""),
-    "x": ("const Index x = blockIdx.x * blockDim.x + threadIdx.x;", ""),
+    "x": ("const Index x = COLUMN;", ""),
     "z": ("const Index z = blockIdx.z * blockDim.z + threadIdx.z;", ""),
     "y": ("const Index y = (z * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;", ""),
+    "id": ("const Index id = ID;", ""),
     "own": ("const Index own = OWN;", ""),
+    "cells": ("Item *cells = (Item *)packed + FIELDS * own;", ""),
     "lanes": ("const unsigned lanes = n % 32 && t / 32 == n / 32 ? (1u << n % 32) - 1 : ~0u;", ""),
-    "shared": ("__shared__ unsigned shared[2 * N + 2];\n"
-               "for (unsigned k = t; k < 2 * N + 2; k += n) shared[k] = k * k + block;\n__syncthreads();", ""),
+    "shared": ("__shared__ unsigned shared[2 * N + 8];\n"
+               "for (unsigned k = t; k < 2 * N + 8; k += n) shared[k] = k * k + block;\n__syncthreads();", ""),
     "tile": ("__shared__ float tile[ROWS][N / ROWS + 1];\n"
              "tile[row][threadIdx.x] = reals[id];\n__syncthreads();", ""),
     "dynamic": ("Item *dynamic = (Item *)dynamic_memory;\ndynamic[t] = in[id];\n__syncthreads();", ""),
@@ -54,7 +62,7 @@ VARIABLES = {
                "for (unsigned k = t; k < 8; k += n) counts[k] = 0;\n__syncthreads();", ""),
     "mine": ("__shared__ unsigned mine[N];\nmine[t] = t;", "mine[t]"),
     "posts": ("__shared__ unsigned posts[N];", ""),
-    "v0": ("unsigned v0 = t;", "v0"),
+    "v0": ("unsigned v0 = id;", "v0"),
     "v1": ("unsigned v1 = in[id];", "v1"),
     "v2": ("unsigned v2 = 0;", "v2"),
     "v3": ("unsigned v3 = small;", "v3"),
@@ -68,10 +76,10 @@ VARIABLES = {
     "half": ("short half = -1;", "half"),
     "wide": ("unsigned long long wide = id;", "fold(wide)"),
     "real": ("float real = 1;", "fold(real)"),
-    "precise": ("double precise = t;", "fold(precise)"),
+    "precise": ("double precise = id;", "fold(precise)"),
     "quad": ("float4 quad = {1, 2, 3, 4};", "fold(quad)"),
     "record": ("Record record = {t, 3, 1, 2};", "fold(record)"),
-    "local": ("unsigned local[8] = {1, t, 3};", "local[t % 8] + 3 * local[3]"),
+    "local": ("unsigned local[8] = {1, small, 3};", "local[id % 8] + 3 * local[3]"),
     "items": ("Item items[5] = {2, 7};", "items[t % 5]"),
     "stack": ("Record stack[3] = {};", "fold(stack[t % 3])"),
     "chosen": ("unsigned *chosen = out + own;", "*chosen"),
@@ -92,7 +100,8 @@ VARYING_VALUES = [
     "local[3]", "mine[t]", "shared[t]", "shared[t + 1]", "shared[2 * t]", "shared[N - 1 - t]", "shared[(t + 1) % n]",
     "shared[t ^ 1]", "(shared[t] + shared[t + 1] * 3 + shared[t + 2])", "fold(tile[row][threadIdx.x])",
     "fold(tile[t % ROWS][t / ROWS])", "(unsigned)dynamic[t / 2]", "passed[block * n + (t + 1) % n]",
-    "(t ? passed[id - 1] : 5u)", "(x > 0 ? in[y * width + x - 1] : 0u)", "(x < width - 2 ? in[y * width + x + 1] : 9u)",
+    "(t ? passed[block * n + t - 1] : 5u)", "fold_fields<FIELDS>(cells)", "(unsigned)cells[1]",
+    "(x > 0 ? in[y * width + x - 1] : 0u)", "(x < width - 2 ? in[y * width + x + 1] : 9u)",
 ]
 OPERATIONS = [
     "($e + $e)", "($e + $e)", "($e - $e)", "($e * $e)", "($e * 3 + $e)", "($e ^ $e)", "($e & $e)", "($e | $e)",
@@ -110,7 +119,10 @@ OPERATIONS = [
     "fold(((const unsigned long long *)in)[$i])", "fold(((const uint3 *)in)[$i])", "fold(((const Record *)in)[$i])",
     "((const Record *)in)[$i].word", "fold(((const float4 *)reals)[$i])", "fold(((const float4 *)reals)[$i].w)",
 ]
-VARYING_OPERATIONS = ["local[$e % 8]", "(unsigned)items[$e % 5]", "stack[$e % 3].word", "out[$e % 2 * plane + own]"]
+VARYING_OPERATIONS = [
+    "local[$e % 8]", "(unsigned)items[$e % 5]", "stack[$e % 3].word", "out[$e % 2 * plane + own]", "shared[t ^ $u % 8]",
+    "in[id ^ $u % 64]", "fold_fields<FIELDS>((const Item *)in + FIELDS * id)",
+]
 
 UNIFORM_INDICES = ["1", "(-3)", "16", "shift", "count", "width", "(int)j0", "(int)block", "(int)(block * n)"]
 VARYING_INDICES = [
@@ -161,6 +173,11 @@ STATEMENTS = [
     "{ unsigned k = atomicAdd(&totals[14], 1); atomicAdd(&totals[15], k * k); }", "atomicAdd(&tallies[$e % 3], 1.0f);",
     "atomicAdd(&totals[16 + id / 64], $e);", "v1 += atomicExch(&out[own], $e);", "atomicAdd(&counts[$e % 6], $e);",
     "{ unsigned k = atomicAdd(&counts[6], 1); atomicXor(&counts[7], k * k); }",
+    "atomicAdd(&sums[$e % 2], wide);", "assert($e != 0x9e3779b9);", "memcpy(local, in + $i, $e % 33);",
+    "memset(items, $e, $e % 5);", "for (unsigned k = 0; k < small % 9; k++) local[k] += local[7 - k] ^ $e;",
+    "wide ^= (unsigned __int128)wide * (wide + $e) >> 61;", "v1 += (long long)wide / ((long long)$e + 2);",
+    "v3 += (int)$e % (int)($e % 9 + 2);", "{ Record *k = $c ? &record : &records[own]; k->word += $e; }",
+    "cells[1] = $e;", "cells[0] += $e; cells[FIELDS - 1] = $e;", "set_fields<FIELDS>(cells, $e);",
     "v0 += depth_of($e % 4);", "v2 += ($c ? first_multiple : quotient)($e, $e);",
 ]
 UNIFORM_STATEMENTS = ["w0 = $u;", "w1 += $u;"]
@@ -182,7 +199,7 @@ BLOCK_STATEMENTS = [
     "{ unsigned k = $e; bool c = $c; __syncthreads(); if (c) shared[2 * t + 1] = k; __syncthreads(); }",
     "{ unsigned k = $e; __syncthreads(); if (t == 0) shared[0] = k; __syncthreads(); w0 += shared[0]; }",
     "{ unsigned k = $e; __syncthreads(); dynamic[N - 1 - t] += k; __syncthreads(); }",
-    "{ unsigned k = $e; __syncthreads(); passed[id] = k; __syncthreads(); }",
+    "{ unsigned k = $e; __syncthreads(); passed[block * n + t] = k; __syncthreads(); }",
     "{ float k = reals[$i]; __syncthreads(); tile[row][threadIdx.x] = k; __syncthreads(); }",
     "{ unsigned k = $u % 70; __syncthreads(); if (t < k) shared[t] += shared[N + t]; __syncthreads(); }",
     "__syncthreads(); shared[t + 1] = in[id]; if (t == 0) shared[0] = in[(int)id - 1];\n"
@@ -193,6 +210,9 @@ BLOCK_STATEMENTS = [
     "unsigned c = t >= k ? shared[t - k] : 0; __syncthreads(); shared[t] += c; __syncthreads(); }",
     "__syncthreads(); for (int k = 1; k < 9; k *= 2) {\n"
     "int c = 2 * k * t; if (c + k < N) shared[c] ^= shared[c + k] * 3; __syncthreads(); }",
+    "{ unsigned k = t ^ $u % 8; __syncthreads();\n"
+    "if (k > t && shared[k] < shared[t]) { unsigned c = shared[k]; shared[k] = shared[t]; shared[t] = c; }\n"
+    "__syncthreads(); }",
     "while (*(const volatile float *)reals == 0) {}",
 ]
 # These stand where every thread of `lanes` that has not returned arrives.
@@ -216,7 +236,7 @@ BRANCHES = [
     "for (K = 1; K < small; K *= 3) {\n$l}",
     "K = 0; if ($c) goto LABEL;\ndo { K++; LABEL: {\n$l} } while (++K < $e % 5);",
 ]
-BLOCK_BRANCHES = ["for (K = block * n; K < count; K += threads) {\nif (K + t < count) stream[K + t] ^= in[K + t];\n$l}"]
+BLOCK_BRANCHES = ["for (K = block * n; K < count; K += threads) {\nif (K + t < count) tiled[K + t] ^= in[K + t];\n$l}"]
 DIVERGENT_BRANCHES = [
     "for (K = t; K < n + n / 2; K += n) {\n$l}",
     "for (K = id; K < count; K += threads) {\nstream[K] += $e;\n$l}",
