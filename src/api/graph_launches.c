@@ -70,11 +70,11 @@ static HdStatus find_executable(cudaGraphExec_t handle, HdExecutable **out) {
     return (*out = hd_object_find(handle, hd_executable_destroy)) ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-HdStatus hd_api_executable_node(cudaGraphExec_t executable, cudaGraphNode_t original, HdNode **out) {
-    HdExecutable *found;
-    HD_TRY(find_executable(executable, &found));
+HdStatus hd_api_executable_node(cudaGraphExec_t executable, cudaGraphNode_t original, HdExecutable **owner,
+                                HdNode **out) {
+    HD_TRY(find_executable(executable, owner));
     HD_TRY(hd_api_node(original, out));
-    return (*out = hd_graph_find_clone(found->graph, *out)) ? cudaSuccess : cudaErrorInvalidValue;
+    return (*out = hd_graph_find_clone((*owner)->graph, *out)) ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph_t graph,
@@ -151,21 +151,24 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
     return hd_api_leave(hd_executable_update(found, model, result));
 }
 
-static HdStatus find_switchable(cudaGraphExec_t executable, cudaGraphNode_t node, HdNode **out) {
-    HD_TRY(hd_api_executable_node(executable, node, out));
+static HdStatus find_switchable(cudaGraphExec_t executable, cudaGraphNode_t node, HdExecutable **owner,
+                                HdNode **out) {
+    HD_TRY(hd_api_executable_node(executable, node, owner, out));
     return (*out)->work.type <= cudaGraphNodeTypeMemset ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node, unsigned enabled) {
     HdNode *found;
-    HD_API_TRY(find_switchable(executable, node, &found));
-    found->disabled = !enabled;
+    HdExecutable *owner;
+    HD_API_TRY(find_switchable(executable, node, &owner, &found));
+    hd_executable_enable(owner, found, enabled);
     return cudaSuccess;
 }
 
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node, unsigned *enabled) {
     HdNode *found;
-    HD_API_TRY(find_switchable(executable, node, &found));
+    HdExecutable *owner;
+    HD_API_TRY(find_switchable(executable, node, &owner, &found));
     HD_API_REQUIRE(enabled);
     *enabled = !found->disabled;
     return cudaSuccess;

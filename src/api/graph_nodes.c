@@ -29,15 +29,16 @@ static HdStatus put(const Target *target, HdWork work) {
         *target->created = node->object.handle;
         return cudaSuccess;
     }
+    HdExecutable *owner = NULL;
     bool in_graph = target->kind == GRAPH_NODE;
     HD_TRY(in_graph ? hd_api_node(target->node, &node)
-                    : hd_api_executable_node(target->executable, target->node, &node));
+                    : hd_api_executable_node(target->executable, target->node, &owner, &node));
     if (node->work.type != work.type) return cudaErrorInvalidValue;
     if (work.type == cudaGraphNodeTypeKernel) { /* its attributes stay */
         work.kernel = node->work.kernel;
         work.command.launch.cooperative = node->work.command.launch.cooperative;
     }
-    return in_graph ? hd_node_set_work(node, &work) : hd_executable_set_work(node, &work);
+    return in_graph ? hd_node_set_work(node, &work) : hd_executable_set_work(owner, node, &work);
 }
 
 /* `extra` is a list of keys and values, as for the driver API's launch. */

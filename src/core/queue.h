@@ -7,6 +7,9 @@ typedef struct HdQueue HdQueue;
 /* A place in a queue, and the time at which the queue got there. An event is a marker with a handle. */
 typedef struct HdMarker HdMarker;
 
+/* Commands that a device has made ready to take all at once, many times. */
+typedef struct HdBatch HdBatch;
+
 /* One end of a copy: rows of bytes, in slices. */
 typedef struct {
     char *address;      /* of the first byte */
@@ -91,6 +94,14 @@ struct HdQueueOps {
     HdStatus (*reach)(HdDevice *device, HdMarker *marker, bool wait);
     /* Both markers have been recorded. Does not block. */
     HdStatus (*elapsed)(HdDevice *device, HdMarker *start, HdMarker *end, float *milliseconds);
+
+    /* Optional, all four. Between the first two, a queue of core's own keeps what it is given and runs none
+     * of it: only launches, fills, and copies between arrays or ranges of the memory map. */
+    HdStatus (*begin_batch)(HdDevice *device, HdQueue *queue);
+    HdStatus (*end_batch)(HdDevice *device, HdQueue *queue, HdBatch **out);
+    HdStatus (*submit_batch)(HdDevice *device, HdQueue *queue, HdBatch *batch);
+    /* Does not block: what was submitted still runs. */
+    void (*destroy_batch)(HdDevice *device, HdBatch *batch);
 };
 
 /* Makes the call. Until it returns, hd_call_is_running holds on this thread, and the API refuses its calls.

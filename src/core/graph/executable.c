@@ -32,6 +32,7 @@ HdStatus hd_executable_create(HdGraph *graph, unsigned long long flags, HdExecut
 void hd_executable_destroy(HdObject *object) {
     HdExecutable *executable = (HdExecutable *)object;
     hd_graph_destroy(&executable->graph->object);
+    hd_executable_drop_batch(executable);
     hd_milestone_clear(&executable->launched);
     hd_object_free(object);
 }
@@ -98,11 +99,18 @@ HdStatus hd_executable_update(HdExecutable *executable, HdGraph *graph, cudaGrap
     inherit(executable->graph, clone);
     hd_graph_destroy(&executable->graph->object);
     executable->graph = clone;
+    hd_executable_drop_batch(executable);
     return cudaSuccess;
 }
 
-HdStatus hd_executable_set_work(HdNode *node, const HdWork *work) {
+void hd_executable_enable(HdExecutable *executable, HdNode *node, bool enabled) {
+    if (node->disabled == enabled) hd_executable_drop_batch(executable);
+    node->disabled = !enabled;
+}
+
+HdStatus hd_executable_set_work(HdExecutable *executable, HdNode *node, const HdWork *work) {
     if (compare_work(&node->work, work, NULL).result) return cudaErrorInvalidValue;
+    hd_executable_drop_batch(executable);
     HdWork copy;
     HD_TRY(hd_work_copy(work, &copy));
     HdStatus status = copy.body_count ? hd_graph_sort(hd_work_body(&copy, 0)) : cudaSuccess;

@@ -9,13 +9,18 @@ typedef struct {
     HdGraph *graph;
     unsigned long long flags;
     HdMilestone launched; /* the end of its latest launch, which the next must follow */
+    uint64_t launches;    /* since it last changed */
+    void *batch;          /* the handle of its nodes as one batch, if it has been given one */
 } HdExecutable;
 
 HdStatus hd_executable_create(HdGraph *graph, unsigned long long flags, HdExecutable **out);
 HdDestructor hd_executable_destroy;
 /* Takes the parameters of a graph of the same shape. */
 HdStatus hd_executable_update(HdExecutable *executable, HdGraph *graph, cudaGraphExecUpdateResultInfo *out);
-/* `node` is one of an executable's. */
-HdStatus hd_executable_set_work(HdNode *node, const HdWork *work);
+/* For these two, `node` is one of the executable's own. */
+HdStatus hd_executable_set_work(HdExecutable *executable, HdNode *node, const HdWork *work);
+void hd_executable_enable(HdExecutable *executable, HdNode *node, bool enabled);
+/* After any change. */
+void hd_executable_drop_batch(HdExecutable *executable);
 /* Waits for the stream at each conditional node, to learn what comes next. */
 HdStatus hd_executable_launch(HdExecutable *executable, HdStream *stream);

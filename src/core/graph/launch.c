@@ -1,4 +1,5 @@
-/* Launching an executable graph: its nodes go to the stream in their sorted order. */
+/* Launching an executable graph: its nodes go to the stream in their sorted order. Where the device can take
+ * them as one batch, it gets that from the second launch on: making a batch costs more than a launch. */
 #include "core/graph/capture.h"
 #include "core/graph/executable.h"
 #include "core/observer.h"
@@ -83,7 +84,8 @@ typedef struct {
     HdMilestone done;
 } Branch;
 
-static HdStatus run_on_branch(const HdNode *node, Branch *branches, HdContext *context, const HdMilestone *fork) {
+static HdStatus run_on_branch(const HdNode *node, Branch *branches, HdContext *context,
+                              const HdMilestone *fork) {
     Branch *own = &branches[node->index];
     HD_EACH (earlier, &node->dependencies) {
         if (own->stream) break;
@@ -92,7 +94,8 @@ static HdStatus run_on_branch(const HdNode *node, Branch *branches, HdContext *c
     }
     if (!own->stream) HD_TRY(hd_stream_create(context, HD_QUEUE_NON_BLOCKING, 0, &own->stream));
     if (!node->dependencies.count) HD_TRY(hd_milestone_await(fork, own->stream));
-    HD_EACH (earlier, &node->dependencies) HD_TRY(hd_milestone_await(&branches[(*earlier)->index].done, own->stream));
+    HD_EACH (earlier, &node->dependencies)
+        HD_TRY(hd_milestone_await(&branches[(*earlier)->index].done, own->stream));
     Launch launch = {own->stream, own->stream};
     if (!node->disabled) HD_TRY(run_work(&launch, &node->work));
     HD_TRY(move_to(&launch, context));
@@ -105,7 +108,8 @@ static HdStatus run_branches(HdStream *stream, const HdGraph *graph) {
     if (!branches) return cudaErrorMemoryAllocation;
     HdMilestone fork = {0};
     HdStatus status = hd_milestone_set(&fork, stream);
-    HD_EACH (node, &graph->order) if (!status) status = run_on_branch(*node, branches, stream->object.context, &fork);
+    HD_EACH (node, &graph->order)
+        if (!status) status = run_on_branch(*node, branches, stream->object.context, &fork);
     for (Branch *branch = branches; branch < branches + graph->nodes.count; branch++) {
         if (branch->stream && !status) status = hd_milestone_await(&branch->done, stream);
         if (branch->stream) hd_stream_destroy(&branch->stream->object);
@@ -118,7 +122,9 @@ static HdStatus run_branches(HdStream *stream, const HdGraph *graph) {
 
 static bool is_chain(const HdGraph *graph) {
     for (size_t i = 1; i < graph->order.count; i++)
-        if (graph->order.items[i - 1]->dependents.count != 1 || graph->order.items[i]->dependencies.count != 1) return false;
+        if (graph->order.items[i - 1]->dependents.count != 1 ||
+            graph->order.items[i]->dependencies.count != 1)
+            return false;
     return true;
 }
 
@@ -127,6 +133,75 @@ static HdStatus run_graph(Launch *launch, const HdGraph *graph) {
     HD_EACH (node, &graph->order)
         if (!(*node)->disabled) HD_TRY(run_work(launch, &(*node)->work));
     return cudaSuccess;
+}
+
+typedef struct {
+    HdObject object;
+    HdBatch *batch;
+} Batch;
+
+static void destroy_batch(HdObject *object) {
+    HdDevice *device = &object->context->device;
+    if (((Batch *)object)->batch) device->ops->queues->destroy_batch(device, ((Batch *)object)->batch);
+    hd_object_free(object);
+}
+
+void hd_executable_drop_batch(HdExecutable *executable) {
+    HdObject *batch = hd_object_find(executable->batch, destroy_batch);
+    if (batch) destroy_batch(batch);
+    executable->launches = 0;
+}
+
+static bool is_in_map(const HdRegion *region) {
+    HdAllocation allocation;
+    return region->opaque_array || hd_memory_find(region->address, &allocation);
+}
+
+static bool fits_batch(const HdGraph *graph, const HdContext *context) {
+    HD_EACH (node, &graph->nodes) {
+        const HdWork *work = &(*node)->work;
+        bool fits = work->type == cudaGraphNodeTypeGraph ? fits_batch(hd_work_body(work, 0), context)
+                    : work->type == cudaGraphNodeTypeMemcpy
+                        ? is_in_map(&work->command.copy.to) && is_in_map(&work->command.copy.from)
+                        : work->type <= cudaGraphNodeTypeEmpty && work->type != cudaGraphNodeTypeHost;
+        if (!fits || (work->context && work->context != context)) return false;
+    }
+    return true;
+}
+
+static HdStatus fill_batch(Batch *batch, const HdGraph *graph) {
+    HdDevice *device = &batch->object.context->device;
+    HdStream *stream;
+    HD_TRY(hd_stream_create(batch->object.context, HD_QUEUE_NON_BLOCKING, 0, &stream));
+    HdStatus status = device->ops->queues->begin_batch(device, stream->queue);
+    if (!status) {
+        HdStatus ran = run_graph(&(Launch){stream, stream}, graph);
+        status = device->ops->queues->end_batch(device, stream->queue, &batch->batch);
+        if (ran) status = ran;
+    }
+    hd_stream_destroy(&stream->object);
+    return status;
+}
+
+/* NULL if the nodes must go one by one, as they do for a tool that wants to see each. */
+static const Batch *batch_for(HdExecutable *executable, HdContext *context) {
+    Batch *batch = hd_object_find(executable->batch, destroy_batch);
+    if (batch) return batch->object.context == context ? batch : NULL;
+    if (++executable->launches != 2 || !context->device.ops->queues->begin_batch || hd_observer.submitting ||
+        !fits_batch(executable->graph, context))
+        return NULL;
+    if (!(batch = hd_object_new(sizeof *batch, destroy_batch, context))) return NULL;
+    executable->batch = batch->object.handle;
+    if (!fill_batch(batch, executable->graph)) return batch;
+    destroy_batch(&batch->object);
+    return NULL;
+}
+
+static HdStatus run_executable(Launch *launch, HdExecutable *executable) {
+    HdContext *context = launch->stream->object.context;
+    const Batch *batch = batch_for(executable, context);
+    if (!batch) return run_graph(launch, executable->graph);
+    return context->device.ops->queues->submit_batch(&context->device, launch->stream->queue, batch->batch);
 }
 
 /* A launch is refused before any of it is submitted. */
@@ -188,11 +263,12 @@ static HdStatus end(Launch *launch, const HdGraph *graph) {
 HdStatus hd_executable_launch(HdExecutable *executable, HdStream *stream) {
     HdGraph *graph = executable->graph;
     if (stream->capture) return hd_capture_refuse(stream);
+    if (stream->kind == HD_QUEUE_LEGACY) HD_TRY(hd_capture_permit_legacy_stream(stream->object.context));
     HD_TRY(check(graph, executable->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
     HD_TRY(hd_milestone_await(&executable->launched, stream));
     Launch launch = {stream, stream};
     HdStatus status = apply_to_all(begin, &launch, graph);
-    if (!status) status = run_graph(&launch, graph);
+    if (!status) status = run_executable(&launch, executable);
     HdStatus returned = move_to(&launch, stream->object.context);
     HD_TRY(status ? status : returned);
     HD_TRY(apply_to_all(end, &launch, graph));

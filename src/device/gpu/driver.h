@@ -84,6 +84,12 @@
     X(stream_query,       "cuStreamQuery",                (CUstream stream)) \
     X(stream_await,       "cuStreamWaitEvent",            (CUstream stream, CUevent event, unsigned flags)) \
     X(stream_call,        "cuStreamAddCallback",          (CUstream stream, CUstreamCallback callback, void *data, unsigned flags)) \
+    X(capture_begin,      "cuStreamBeginCapture_v2",      (CUstream stream, int mode)) \
+    X(capture_end,        "cuStreamEndCapture",           (CUstream stream, cudaGraph_t *out)) \
+    X(graph_instantiate,  "cuGraphInstantiateWithFlags",  (cudaGraphExec_t *out, cudaGraph_t graph, unsigned long long flags)) \
+    X(graph_destroy,      "cuGraphDestroy",               (cudaGraph_t graph)) \
+    X(executable_launch,  "cuGraphLaunch",                (cudaGraphExec_t executable, CUstream stream)) \
+    X(executable_destroy, "cuGraphExecDestroy",           (cudaGraphExec_t executable)) \
     X(event_create,       "cuEventCreate",                (CUevent *out, unsigned flags)) \
     X(event_share,        "cuIpcGetEventHandle",          (HdIpcHandle *out, CUevent event)) \
     X(event_import,       "cuIpcOpenEventHandle",         (CUevent *out, HdIpcHandle handle)) \

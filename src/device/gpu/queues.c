@@ -1,4 +1,4 @@
-/* The gpu device: queues and markers, which are the driver's streams and events. */
+/* The gpu device: queues, markers and batches, which are the driver's streams, events and graphs. */
 #include "device/gpu/gpu.h"
 
 #include <stdlib.h>
@@ -128,6 +128,32 @@ static HdStatus elapsed(HdDevice *device, HdMarker *start, HdMarker *end, float 
     return note_fault(device, hd_driver.event_elapsed(milliseconds, (CUevent)start, (CUevent)end));
 }
 
+static HdStatus begin_batch(HdDevice *device, HdQueue *queue) {
+    hd_gpu_enter(device);
+    return hd_driver.capture_begin((CUstream)queue, cudaStreamCaptureModeRelaxed);
+}
+
+static HdStatus end_batch(HdDevice *device, HdQueue *queue, HdBatch **out) {
+    hd_gpu_enter(device);
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    HD_TRY(hd_driver.capture_end((CUstream)queue, &graph));
+    HdStatus status = hd_driver.graph_instantiate(&executable, graph, 0);
+    hd_driver.graph_destroy(graph);
+    if (!status) *out = (HdBatch *)executable;
+    return status;
+}
+
+static HdStatus submit_batch(HdDevice *device, HdQueue *queue, HdBatch *batch) {
+    hd_gpu_enter(device);
+    return note_fault(device, hd_driver.executable_launch((cudaGraphExec_t)batch, (CUstream)queue));
+}
+
+static void destroy_batch(HdDevice *device, HdBatch *batch) {
+    hd_gpu_enter(device);
+    hd_driver.executable_destroy((cudaGraphExec_t)batch);
+}
+
 const HdQueueOps hd_gpu_queues = {
     .create = create,
     .destroy = destroy,
@@ -139,4 +165,8 @@ const HdQueueOps hd_gpu_queues = {
     .destroy_marker = destroy_marker,
     .reach = reach,
     .elapsed = elapsed,
+    .begin_batch = begin_batch,
+    .end_batch = end_batch,
+    .submit_batch = submit_batch,
+    .destroy_batch = destroy_batch,
 };

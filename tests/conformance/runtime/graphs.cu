@@ -45,11 +45,18 @@ static cudaGraphExec_t instantiate(cudaGraph_t graph, unsigned flags = 0) {
     return executable;
 }
 
-static int run(cudaGraphExec_t executable, int start = 0) {
+static int run_once(cudaGraphExec_t executable, int start = 0) {
     *number = start;
     CHECK_CUDA(cudaGraphLaunch(executable, first));
     CHECK_CUDA(cudaStreamSynchronize(first));
     return *number;
+}
+
+// A GPU takes the later launches in another way than the first.
+static int run(cudaGraphExec_t executable, int start = 0) {
+    int result = run_once(executable, start);
+    for (int i = 0; i < 2; i++) CHECK_EQUAL(run_once(executable, start), result);
+    return result;
 }
 
 static void edges_decide_the_order() {
@@ -107,6 +114,10 @@ static void executables_change_apart_from_their_graphs() {
         CHECK_CUDA(cudaGraphLaunch(executable, second)); // follows the launch before
     }
     CHECK_EQUAL(*number, 1217);
+    CHECK_EQUAL(run(executable), 17);
+    digit = 9;
+    CHECK_CUDA(cudaGraphExecKernelNodeSetParams(executable, two, &parameters));
+    CHECK_EQUAL(run(executable), 19);
     CHECK_CUDA(cudaGraphNodeSetEnabled(executable, one, false));
     cudaGraphExecUpdateResultInfo result;
     cudaGraph_t other = capture([] {
@@ -135,6 +146,11 @@ static void copies_read_when_they_run() {
     CHECK_CUDA(cudaGraphAddMemcpyNodeFromSymbol(&nodes[3], graph, &nodes[2], 1, number, variable, 4, 0,
                                                 cudaMemcpyDeviceToHost));
     CHECK_EQUAL(run(instantiate(graph)), 0x10003);
+    CHECK_CUDA(cudaGraphDestroyNode(nodes[1]));
+    CHECK_CUDA(cudaGraphAddDependencies(graph, &nodes[0], &nodes[2], 1));
+    CHECK_CUDA(
+        cudaGraphMemcpyNodeSetParamsToSymbol(nodes[2], variable, number, 4, 0, cudaMemcpyHostToDevice));
+    CHECK_EQUAL(run(instantiate(graph)), 0x10002);
     cudaMemcpy3DParms copy;
     CHECK_CUDA(cudaGraphMemcpyNodeGetParams(nodes[3], &copy));
     CHECK(copy.dstPtr.ptr == number && copy.extent.width == 4);
@@ -200,7 +216,6 @@ static int run_conditional(cudaGraphConditionalNodeType type, unsigned bodies, i
     }
     cudaGraphExec_t executable = instantiate(graph);
     CHECK_CUDA(cudaGraphDestroy(graph));
-    run(executable, start);
     int result = run(executable, start);
     CHECK_CUDA(cudaGraphExecDestroy(executable));
     return result;
@@ -228,10 +243,10 @@ static void graphs_own_memory() {
     CHECK(scratch == again);
     cudaGraphExec_t executable = instantiate(graph), twin;
     CHECK_ERROR(cudaGraphInstantiate(&twin, graph), cudaErrorNotSupported);
-    CHECK_EQUAL(run(executable), 8);
+    CHECK_EQUAL(run_once(executable), 8);
     CHECK_ERROR(cudaGraphLaunch(executable, first), cudaErrorInvalidValue);
     CHECK_CUDA(cudaFreeAsync(again, first));
-    CHECK_EQUAL(run(executable), 8);
+    CHECK_EQUAL(run_once(executable), 8);
     CHECK_CUDA(cudaGraphExecDestroy(executable));
     executable = instantiate(graph, cudaGraphInstantiateFlagAutoFreeOnLaunch);
     CHECK_EQUAL(run(executable), 8);
