@@ -63,7 +63,9 @@
     X(PROBE,         probe,         WARP,   void,     (unsigned probe, unsigned active, unsigned vote, unsigned address)) \
     /* Nor these, which only code for one thread has: the hooks of the same names. */ \
     X(CONVERGE,      converge,      WARP,   unsigned, (unsigned site)) \
-    X(POLL,          poll,          WARP,   void,     (unsigned turn))
+    X(POLL,          poll,          WARP,   void,     (unsigned turn)) \
+    /* And HdThread.tool. */ \
+    X(TOOL,          tool,          PURE,   void *,   (void))
 // clang-format on
 
 typedef enum {

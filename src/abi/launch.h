@@ -19,6 +19,7 @@ enum {
 };
 
 typedef struct HdThread HdThread;
+typedef struct HdCheckTables HdCheckTables; /* abi/check.h */
 
 /* The runtime's services to a running kernel. Those that wait need a fiber to wait on, so HD_RUN_BLOCKS code
  * never calls them. A fiber is one thread, or in SIMD code a whole warp or block. */
@@ -78,6 +79,7 @@ struct HdThread {
     HdBlock *block;
     uint32_t index[3]; /* threadIdx */
     uint32_t rank;     /* its place in the block, x fastest */
+    void *tool;        /* for a tool that watches the grid, and the code that was compiled for it */
 };
 
 typedef enum {
@@ -100,6 +102,7 @@ typedef struct {
     } run;
     const char *explanation; /* for HEDDLE_EXPLAIN: "simd ..." or "fibers, REASON" */
     uint64_t scratch_bytes;
-    uint64_t stack_bytes; /* of local variables, if nothing recurses */
-    uint32_t mode;        /* an HdRunMode */
+    uint64_t stack_bytes;        /* of local variables, if nothing recurses */
+    uint32_t mode;               /* an HdRunMode */
+    const HdCheckTables *checks; /* NULL unless this is checked code */
 } HdKernelCode;

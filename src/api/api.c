@@ -1,6 +1,7 @@
 /* The way into the runtime: its start, each thread's state, errors and versions. */
 #include "api/api.h"
 
+#include "tools/check/check.h"
 #include "tools/profile/profiler.h"
 
 #include <stdlib.h>
@@ -26,7 +27,8 @@ __attribute__((constructor)) static void attach_profiler(void) { hd_profiler_att
 static void start(void) {
     static const HdDeviceOps *const kinds[] = {&hd_gpu_device, &hd_cpu_device, &hd_emu_device, NULL};
     if (pthread_key_create(&own_streams, destroy_own_streams)) start_status = cudaErrorInitializationError;
-    else start_status = hd_contexts_start(kinds, getenv("HEDDLE_DEVICE"));
+    else if (!(start_status = hd_check_start()))
+        start_status = hd_contexts_start(kinds, getenv("HEDDLE_DEVICE"));
 }
 
 HdStatus hd_api_start(void) {

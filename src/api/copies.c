@@ -2,6 +2,8 @@
  * the synchronous one. */
 #include "api/copies.h"
 
+#include "core/observer.h"
+
 cudaError_t hd_api_copy(const HdCopy *copy, const cudaStream_t *stream) {
     HdStream *found;
     HD_API_TRY(hd_api_stream(stream ? *stream : NULL, &found));
@@ -62,7 +64,13 @@ HdStatus hd_api_symbol_address(const void *symbol, size_t offset, size_t bytes, 
                                enum cudaMemcpyKind with_host, void **out) {
     HdBytes variable;
     HD_TRY(hd_api_variable(symbol, &variable));
-    if (offset > variable.size || bytes > variable.size - offset) return cudaErrorInvalidValue;
+    if (offset > variable.size || bytes > variable.size - offset) {
+        HdRegion region = hd_region_at(variable.data, 0, 1), unknown = {0};
+        bool writes = with_host == cudaMemcpyHostToDevice;
+        HD_OBSERVE(transfer_requested, writes ? &region : &unknown, writes ? &unknown : &region,
+                   (struct cudaExtent){offset + bytes, 1, 1}, with_host);
+        return cudaErrorInvalidValue;
+    }
     HD_TRY(hd_api_check_direction(kind, with_host));
     *out = (char *)variable.data + offset;
     return cudaSuccess;

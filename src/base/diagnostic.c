@@ -43,17 +43,22 @@ static void append_excerpt(HdText *message, HdPlace place) {
     hd_text_free(&source);
 }
 
+void hd_diagnostic_append(HdText *out, HdPlace place, const char *severity, const char *message,
+                          bool excerpt) {
+    hd_text_format(out, "%s:", place.file ? place.file : "heddle");
+    if (place.line) hd_text_format(out, "%u:", place.line);
+    if (place.line && place.column) hd_text_format(out, "%u:", place.column);
+    hd_text_format(out, " %s: %s\n", severity, message);
+    if (excerpt && place.file && place.line) append_excerpt(out, place);
+}
+
 void hd_diagnose(HdPlace place, const char *severity, const char *format, ...) {
-    HdText message = {0};
-    hd_text_format(&message, "%s:", place.file ? place.file : "heddle");
-    if (place.line) hd_text_format(&message, "%u:", place.line);
-    if (place.line && place.column) hd_text_format(&message, "%u:", place.column);
-    hd_text_format(&message, " %s: ", severity);
+    HdText message = {0}, whole = {0};
     va_list arguments;
     va_start(arguments, format);
     hd_text_vformat(&message, format, arguments);
     va_end(arguments);
-    hd_text_format(&message, "\n");
-    if (place.file && place.line) append_excerpt(&message, place);
-    print(&message);
+    hd_diagnostic_append(&whole, place, severity, hd_text_string(&message), true);
+    hd_text_free(&message);
+    print(&whole);
 }

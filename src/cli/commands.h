@@ -7,6 +7,10 @@
 /* X(name, its arguments, what it does) */
 #define HD_CLI_COMMANDS(X) \
     X(run, "[FLAG...] FILE.cu... [-- ARGUMENT...]", "build a CUDA program, unless it is cached, and run it") \
+    X(check, \
+      "[--json FILE] [--sarif FILE] [--leaks] [--kernel REGEX] [--sample BLOCKS] [--max-memory SIZE]\n" \
+      "            [--suppressions FILE] {PROGRAM | [FLAG...] FILE.cu...} [-- ARGUMENT...]", \
+      "find invalid accesses, uninitialized values, races and deadlocks") \
     X(debug, "[--no-check] [-ex COMMAND]... {PROGRAM | [FLAG...] FILE.cu...} [-- ARGUMENT...]", \
       "debug a program and its kernels with gdb") \
     X(profile, \

@@ -28,7 +28,7 @@ static uintptr_t lay_out(const HdImage *image, bool managed, uintptr_t base, voi
         HdImageVariable variable = hd_image_variable(image, i);
         base = hd_round_up(base, HD_MAX(variable.alignment, LEAST_ALIGNMENT));
         if (addresses) addresses[i] = (void *)base;
-        base += HD_MAX(variable.size, 1);
+        base += variable.size + 1; /* the end of one is never the start of the next */
     }
     return base;
 }

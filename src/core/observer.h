@@ -35,7 +35,8 @@ typedef struct {
      * command's `note`. The second is called only if the stream took the command. */
     uint64_t (*submitting)(HdStream *stream, const HdCommand *command);
     void (*submitted)(HdStream *stream, const HdCommand *command);
-    /* These two surround the work of a command on a host device, on the thread that does it. */
+    /* These two surround the work of a command on a host device, on the thread that does it; also
+     * where a fault has cancelled that work. */
     void (*executing)(HdDevice *device, const HdCommand *command);
     void (*executed)(HdDevice *device, const HdCommand *command);
 

@@ -101,6 +101,7 @@ static int run_compiler(const HdJitRequest *request, const char *fibers, const c
     HdText keep = {0}, messages = {0};
     const char *words[16] = {hd_text_string(&jit.compiler), "cpu", "--isa", jit.isa.name}, **next = words + 4;
     if (request->engine == HD_JIT_EMU) *next++ = "--emu";
+    else if (request->engine == HD_JIT_CHECK) *next++ = "--check";
     else if (fibers) *next++ = "--fibers", *next++ = fibers;
     else *next++ = block;
     if (jit.debug && request->engine >= HD_JIT_EMU) *next++ = "--debug";

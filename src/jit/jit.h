@@ -9,6 +9,7 @@ typedef enum {
     HD_JIT_SIMD,   /* from portable IR, for one block shape; on fibers if the SIMD compiler refuses */
     HD_JIT_FIBERS, /* from portable IR, on fibers */
     HD_JIT_EMU,    /* from source IR, on fibers */
+    HD_JIT_CHECK,  /* the same, with the calls of the checker */
 } HdJitEngine;
 
 typedef struct {

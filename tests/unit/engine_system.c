@@ -32,7 +32,7 @@ static void test_group_limits(void) {
     hd_folder_remove(root);
 }
 
-static HdContext outside, inside;
+static HdFiberContext outside, inside;
 static int turns;
 
 static void count_turns(void) {

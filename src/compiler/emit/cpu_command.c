@@ -2,6 +2,7 @@
 #include "compiler/emit/cpu_command.h"
 
 #include "base/file.h"
+#include "compiler/check/check.h"
 #include "compiler/commands.h"
 #include "compiler/count/count.h"
 #include "compiler/debug/debug.h"
@@ -21,7 +22,8 @@ static const char usage[] =
     "  --block X,Y,Z    compile SIMD code for this block shape\n"
     "  --fibers REASON  compile scalar code instead\n"
     "  --emu            compile scalar code from the source IR\n"
-    "  --debug          with --emu: optimise nothing, and tell gdb of CUDA's variables\n"
+    "  --check          the same, with the calls of the checker\n"
+    "  --debug          with either: optimise nothing, and tell gdb of CUDA's variables\n"
     "  --count          add the probes of the profiler\n"
     "  --isa NAME       the instruction set; native by default\n"
     "  --keep PREFIX    also write PREFIX.lowered.ll, PREFIX.ll and PREFIX.s\n";
@@ -30,7 +32,7 @@ typedef struct {
     const char *image, *kernel, *output;
     const char *fibers, *isa, *keep;
     uint32_t block[3];
-    bool emu, debug;
+    bool emu, check, debug;
     bool count, embedded;
 } Request;
 
@@ -44,16 +46,22 @@ static bool parse_block(char *text, uint32_t block[3]) {
 
 static bool parse_request(int argc, char **argv, Request *out) {
     static const struct option options[] = {
-        {"count", no_argument, NULL, 'n'},        {"block", required_argument, NULL, 'b'},
-        {"fibers", required_argument, NULL, 'f'}, {"emu", no_argument, NULL, 'e'},
-        {"isa", required_argument, NULL, 'i'},    {"keep", required_argument, NULL, 'k'},
-        {"debug", no_argument, NULL, 'd'},        {0},
+        {"count", no_argument, NULL, 'n'},
+        {"block", required_argument, NULL, 'b'},
+        {"fibers", required_argument, NULL, 'f'},
+        {"emu", no_argument, NULL, 'e'},
+        {"isa", required_argument, NULL, 'i'},
+        {"keep", required_argument, NULL, 'k'},
+        {"debug", no_argument, NULL, 'd'},
+        {"check", no_argument, NULL, 'c'},
+        {0},
     };
     *out = (Request){.isa = "native"};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'f') out->fibers = optarg;
         else if (option == 'e') out->emu = true;
         else if (option == 'd') out->debug = true;
+        else if (option == 'c') out->emu = out->check = true;
         else if (option == 'i') out->isa = optarg;
         else if (option == 'n') out->count = true;
         else if (option == 'k') out->keep = optarg;
@@ -126,7 +134,7 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
     LLVMModuleRef module =
         hd_llvm_read_lazily(context, request->emu ? image->source_ir : image->portable_ir, row.source_name);
     if (!module) return false;
-    bool optimize = !request->emu || !(request->debug || describes_variables(module));
+    bool optimize = !request->emu || !(request->debug || (!request->check && describes_variables(module)));
     if (request->debug) hd_debug_begin(module, image);
     HdHost host;
     if (!hd_host_open(request->isa, optimize, &host)) return false;
@@ -134,12 +142,15 @@ static bool build(HdArena *arena, const Request *request, const HdImage *image, 
     LLVMValueRef kernel = hd_lower_isolate(arena, module, image, &row);
     if (!kernel) return false;
     HdBytes probes = request->count ? hd_count_instrument(arena, kernel) : (HdBytes){0};
-    kernel = hd_lower_for_cpu(arena, kernel, image, &row, host.machine);
+    HdSharedLayout shared = {0};
+    kernel = hd_lower_for_cpu(arena, kernel, image, &row, host.machine, request->check ? &shared : NULL);
     module = LLVMGetGlobalParent(kernel);
     hd_host_mark_functions(&host, module);
     keep_ir(arena, request, module, ".lowered.ll");
 
-    HdSimdCode code = compile(arena, request, &host, kernel, optimize);
+    HdSimdCode code = {.mode = HD_RUN_THREADS, .explanation = "fibers, for the checker"};
+    if (request->check) code.entry = hd_check_compile(arena, kernel, &row, &shared, host.machine, optimize);
+    else code = compile(arena, request, &host, kernel, optimize);
     if (request->debug) hd_debug_end(code.entry);
     if (request->embedded)
         code.explanation = hd_arena_format(arena, "%s, embedded for %s", code.explanation, request->isa);

@@ -2,6 +2,7 @@
  * multiply with an add: LLVM does so only where the IR has flags that allow it, and an image's has none. */
 #include "compiler/emit/host.h"
 
+#include "abi/check.h"
 #include "base/file.h"
 #include "base/process.h"
 
@@ -110,7 +111,8 @@ static LLVMValueRef add_constant(LLVMModuleRef module, const char *name, LLVMVal
 }
 
 _Static_assert(offsetof(HdKernelCode, explanation) == 8 && offsetof(HdKernelCode, scratch_bytes) == 16 &&
-                   offsetof(HdKernelCode, stack_bytes) == 24 && offsetof(HdKernelCode, mode) == 32,
+                   offsetof(HdKernelCode, stack_bytes) == 24 && offsetof(HdKernelCode, mode) == 32 &&
+                   offsetof(HdKernelCode, checks) == 40,
                "hd_host_describe lists the members in this order");
 
 void hd_host_describe(const HdHost *host, const HdSimdCode *code) {
@@ -121,12 +123,14 @@ void hd_host_describe(const HdHost *host, const HdSimdCode *code) {
         if (!LLVMIsDeclaration(function)) make_private(function);
     LLVMValueRef text =
         LLVMConstStringInContext2(context, code->explanation, strlen(code->explanation), false);
+    LLVMValueRef checks = LLVMGetNamedGlobal(module, HD_CHECK_TABLES_SYMBOL);
     LLVMValueRef members[] = {
         code->entry,
         add_constant(module, "explanation", text, LLVMPrivateLinkage),
         LLVMConstInt(LLVMInt64TypeInContext(context), code->scratch_bytes, false),
         LLVMConstInt(LLVMInt64TypeInContext(context), stack_bytes(module), false),
         LLVMConstInt(LLVMInt32TypeInContext(context), code->mode, false),
+        checks ? checks : LLVMConstNull(LLVMPointerTypeInContext(context, 0)),
     };
     add_constant(module, HD_KERNEL_CODE_SYMBOL,
                  LLVMConstStructInContext(context, members, HD_COUNT(members), false), LLVMExternalLinkage);

@@ -8,8 +8,11 @@
  * Both are placed before any optimisation that could copy or move code. */
 #include "compiler/emu/emu.h"
 
+#include "base/text.h"
 #include "compiler/emu/order.h"
 #include "compiler/lower/lower.h"
+
+static const char turns_name[] = "heddle.turns";
 
 typedef enum { HAS_SITE = 1, OBSERVES = 2 /* it sees what other threads do, or time pass */ } Trait;
 
@@ -117,7 +120,7 @@ static void add_poll(Waits *waits, const HdOrderedBlock *header) {
     LLVMBuilderRef builder = waits->builder;
     LLVMValueRef zero = LLVMConstNull(waits->i32);
     build_at_top(waits, LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(header->block)));
-    LLVMValueRef turns = LLVMBuildAlloca(builder, waits->i32, "turns");
+    LLVMValueRef turns = LLVMBuildAlloca(builder, waits->i32, turns_name);
     LLVMBuildStore(builder, zero, turns);
     for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(header->block)); use;
          use = LLVMGetNextUse(use)) {
@@ -131,6 +134,13 @@ static void add_poll(Waits *waits, const HdOrderedBlock *header) {
     turn = LLVMBuildAdd(builder, turn, LLVMConstInt(waits->i32, 1, false), "turn");
     LLVMBuildStore(builder, turn, turns);
     hd_llvm_call_intrinsic(builder, HD_INTRINSIC_POLL, &turn);
+}
+
+bool hd_emu_counts_turns(LLVMValueRef instruction) {
+    bool store = LLVMIsAStoreInst(instruction);
+    LLVMValueRef local =
+        store || LLVMIsALoadInst(instruction) ? LLVMGetOperand(instruction, store) : instruction;
+    return LLVMIsAAllocaInst(local) && hd_starts_with(hd_llvm_name(local), turns_name);
 }
 
 static LLVMValueRef add_site(Waits *waits) {
@@ -183,8 +193,7 @@ static void add_waits_to_function(Waits *waits, LLVMValueRef function) {
     add_waits(waits, 0, waits->order.count);
 }
 
-LLVMValueRef hd_emu_compile(HdArena *arena, LLVMValueRef kernel, LLVMTargetMachineRef machine,
-                            bool optimize) {
+void hd_emu_add_waits(HdArena *arena, LLVMValueRef kernel, LLVMTargetMachineRef machine, bool optimize) {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     LLVMContextRef context = LLVMGetModuleContext(module);
     Waits waits = {arena, LLVMCreateBuilderInContext(context), .i32 = LLVMInt32TypeInContext(context)};
@@ -197,7 +206,12 @@ LLVMValueRef hd_emu_compile(HdArena *arena, LLVMValueRef kernel, LLVMTargetMachi
         if (function != kernel) add_waits_to_function(&waits, function);
     add_waits_to_function(&waits, kernel);
     LLVMDisposeBuilder(waits.builder);
+}
 
+LLVMValueRef hd_emu_compile(HdArena *arena, LLVMValueRef kernel, LLVMTargetMachineRef machine,
+                            bool optimize) {
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    hd_emu_add_waits(arena, kernel, machine, optimize);
     const char *name = hd_arena_format(arena, "%s", hd_llvm_name(kernel));
     hd_lower_threads(module);
     hd_llvm_verify(module, "lowering to threads");

@@ -53,7 +53,7 @@ LLVMValueRef hd_llvm_call_asm(LLVMBuilderRef builder, LLVMTypeRef result, const 
     return LLVMBuildCall2(builder, type, code, arguments, count, "");
 }
 
-static bool add_element_offset(LLVMTargetDataRef layout, LLVMValueRef element, int64_t *offset) {
+bool hd_llvm_add_element_offset(LLVMTargetDataRef layout, LLVMValueRef element, int64_t *offset) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(element);
     for (int i = 1; i < LLVMGetNumOperands(element); i++) {
         if (!LLVMIsAConstantInt(LLVMGetOperand(element, i))) return false;
@@ -76,7 +76,8 @@ bool hd_llvm_constant_address(LLVMModuleRef module, LLVMValueRef value, HdConsta
         case LLVMPtrToInt:
         case LLVMIntToPtr: break;
         case LLVMGetElementPtr:
-            if (!add_element_offset(LLVMGetModuleDataLayout(module), value, &out->offset)) return false;
+            if (!hd_llvm_add_element_offset(LLVMGetModuleDataLayout(module), value, &out->offset))
+                return false;
             break;
         case LLVMAdd:
             if (!LLVMIsAConstantInt(LLVMGetOperand(value, 1))) return false;

@@ -20,6 +20,9 @@ HdBytes hd_llvm_asm_text(LLVMValueRef instruction);
 LLVMValueRef hd_llvm_call_asm(LLVMBuilderRef builder, LLVMTypeRef result, const char *text,
                               const char *constraints, LLVMValueRef *arguments, unsigned count, bool effects);
 
+/* Adds what a getelementptr adds to its pointer. False if that is not a constant. */
+bool hd_llvm_add_element_offset(LLVMTargetDataRef layout, LLVMValueRef element, int64_t *offset);
+
 typedef struct {
     LLVMValueRef base; /* a global variable or a function; NULL when `offset` is the whole address */
     int64_t offset;

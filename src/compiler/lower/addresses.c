@@ -7,14 +7,15 @@
 
 #include <assert.h>
 
-enum { VECTOR_BYTES = 64 };
+enum { VECTOR_BYTES = 64, WIDEST_GAP = 1024, ALL_GAPS = 32 << 10 };
 
 typedef struct {
     HdArena *arena;
     const HdImage *image;
     LLVMBuilderRef builder; /* at the entry of the current function */
-    HdMap shared_offsets;   /* of uint64_t, by variable */
-    HdMap values;           /* by constant, for the current function */
+    HdSharedLayout *apart;
+    HdMap shared_offsets; /* of uint64_t, by variable */
+    HdMap values;         /* by constant, for the current function */
 } Addresses;
 
 static unsigned space_of(LLVMValueRef value) {
@@ -25,12 +26,25 @@ static unsigned space_of(LLVMValueRef value) {
 static void set_shared_offset(Addresses *addresses, LLVMValueRef variable, uint64_t offset) {
     hd_map_put(&addresses->shared_offsets, variable, hd_arena_copy(addresses->arena, &offset, sizeof offset));
     hd_debug_place_shared(variable, offset);
+    if (!addresses->apart) return;
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable));
+    HdSharedVariable row = {hd_arena_format(addresses->arena, "%s", hd_llvm_name(variable)), offset,
+                            LLVMABISizeOfType(layout, LLVMGlobalGetValueType(variable)),
+                            LLVMIsDeclaration(variable)};
+    HD_PUSH(addresses->arena, &addresses->apart->variables, row);
+}
+
+static uint64_t gap_between_shared(const Addresses *addresses, LLVMModuleRef module) {
+    if (!addresses->apart) return 0;
+    uint64_t count = 1;
+    HD_EACH_GLOBAL (variable, module) count += space_of(variable) == HD_SPACE_SHARED;
+    return HD_MIN(hd_divide_up(ALL_GAPS, count), WIDEST_GAP);
 }
 
 /* An array starts on a cache line. Every declaration is the dynamic shared memory, which comes last. */
 static void lay_out_shared(Addresses *addresses, LLVMModuleRef module) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
-    uint64_t end = 0, dynamic_alignment = HD_BLOCK_ALIGNMENT;
+    uint64_t gap = gap_between_shared(addresses, module), end = gap, dynamic_alignment = HD_BLOCK_ALIGNMENT;
     HD_EACH_GLOBAL (variable, module) {
         if (space_of(variable) != HD_SPACE_SHARED) continue;
         uint64_t alignment = HD_MAX(LLVMGetAlignment(variable), 1);
@@ -43,7 +57,7 @@ static void lay_out_shared(Addresses *addresses, LLVMModuleRef module) {
         alignment =
             HD_MAX(alignment, size >= VECTOR_BYTES ? VECTOR_BYTES : LLVMABIAlignmentOfType(layout, type));
         set_shared_offset(addresses, variable, end = hd_round_up(end, alignment));
-        end += size;
+        end += size + gap;
     }
     HD_EACH_GLOBAL (variable, module)
         if (space_of(variable) == HD_SPACE_SHARED && LLVMIsDeclaration(variable))
@@ -152,9 +166,9 @@ static void lower_operands(Addresses *addresses, LLVMValueRef instruction) {
     }
 }
 
-void hd_lower_addresses(HdArena *arena, LLVMModuleRef module, const HdImage *image) {
+void hd_lower_addresses(HdArena *arena, LLVMModuleRef module, const HdImage *image, HdSharedLayout *apart) {
     Addresses addresses = {arena, image, LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
-                           .shared_offsets = {.arena = arena}};
+                           .apart = apart, .shared_offsets = {.arena = arena}};
     make_tables_generic(module);
     lay_out_shared(&addresses, module);
     HD_EACH_FUNCTION (function, module) {

@@ -105,10 +105,11 @@ LLVMValueRef hd_lower_isolate(HdArena *arena, LLVMModuleRef module, const HdImag
 }
 
 LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMValueRef function, const HdImage *image,
-                              const HdImageKernel *kernel, LLVMTargetMachineRef machine) {
+                              const HdImageKernel *kernel, LLVMTargetMachineRef machine,
+                              HdSharedLayout *apart) {
     LLVMModuleRef module = LLVMGetGlobalParent(function);
     retarget(module, machine);
-    hd_lower_addresses(arena, module, image);
+    hd_lower_addresses(arena, module, image, apart);
     hd_lower_spaces(module, image);
     function = hd_lower_parameters(function, image, kernel);
     keep_reachable(function);

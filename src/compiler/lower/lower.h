@@ -10,10 +10,23 @@
 LLVMValueRef hd_lower_isolate(HdArena *arena, LLVMModuleRef module, const HdImage *image,
                               const HdImageKernel *kernel);
 
+typedef struct {
+    const char *name; /* its symbol */
+    uint32_t offset, bytes;
+    bool is_dynamic;
+} HdSharedVariable;
+
+/* Shared variables with a gap before each, so that a stray access shows, in the order of their offsets. */
+typedef struct {
+    HD_VECTOR(HdSharedVariable) variables;
+} HdSharedLayout;
+
 /* Lowers an isolated kernel for the host that `machine` describes, and returns its replacement. That has no
- * parameters, and no code names a variable that can change or takes a function's address. */
+ * parameters, and no code names a variable that can change or takes a function's address. Shared variables
+ * lie close together, unless `apart` is given, which then tells where they are. */
 LLVMValueRef hd_lower_for_cpu(HdArena *arena, LLVMValueRef function, const HdImage *image,
-                              const HdImageKernel *kernel, LLVMTargetMachineRef machine);
+                              const HdImageKernel *kernel, LLVMTargetMachineRef machine,
+                              HdSharedLayout *apart);
 
 /* Makes scalar, per-thread code of every function that `module` defines. Each keeps its name and gains a
  * trailing HdThread pointer, and each of Heddle's intrinsics becomes loads from that, native atomics or a

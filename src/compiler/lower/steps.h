@@ -9,7 +9,7 @@
 void hd_lower_indirect_calls(HdArena *arena, LLVMModuleRef module, const HdImage *image);
 /* Replaces the addresses of variables and functions. Those of shared variables become offsets in the block.
  */
-void hd_lower_addresses(HdArena *arena, LLVMModuleRef module, const HdImage *image);
+void hd_lower_addresses(HdArena *arena, LLVMModuleRef module, const HdImage *image, HdSharedLayout *apart);
 /* Replaces the intrinsics that name an address space. Needs hd_lower_addresses. */
 void hd_lower_spaces(LLVMModuleRef module, const HdImage *image);
 /* Returns the function that replaces `old`, which loads its parameters from the argument buffer. */

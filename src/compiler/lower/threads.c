@@ -79,6 +79,8 @@ static LLVMValueRef lower_intrinsic(Threads *threads, HdIntrinsic intrinsic, LLV
     case HD_INTRINSIC_ARGUMENTS:
         return load_from_block(threads, threads->pointer, offsetof(HdBlock, arguments));
     case HD_INTRINSIC_SHARED: return load_from_block(threads, threads->pointer, offsetof(HdBlock, shared));
+    case HD_INTRINSIC_TOOL:
+        return load_at(threads, threads->pointer, threads->thread, offsetof(HdThread, tool));
     case HD_INTRINSIC_VARIABLE: return load_variable(threads, call);
     case HD_INTRINSIC_RSQRT: return reciprocal_root(threads, LLVMGetOperand(call, 0));
     case HD_INTRINSIC_ATOMIC: return hd_lower_atomic(threads->builder, call);

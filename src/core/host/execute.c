@@ -63,12 +63,11 @@ static void run_kernel(HdContext *context, const HdLaunch *launch) {
     if (status) atomic_compare_exchange_strong(&context->fault, &none, status);
 }
 
-void hd_host_execute(HdDevice *device, const HdCommand *command) {
+static void execute(HdDevice *device, const HdCommand *command) {
     HdContext *context = hd_context_of(device);
     if (context->fault && command->kind != HD_COMMAND_CALL) return;
     const HdCopy *copy = &command->copy;
     const HdFill *filling = &command->fill;
-    HD_OBSERVE(executing, device, command);
     switch (command->kind) {
     case HD_COMMAND_LAUNCH: run_kernel(context, &command->launch); break;
     case HD_COMMAND_COPY:
@@ -85,5 +84,10 @@ void hd_host_execute(HdDevice *device, const HdCommand *command) {
     case HD_COMMAND_RECORD:
     case HD_COMMAND_WAIT: break;
     }
+}
+
+void hd_host_execute(HdDevice *device, const HdCommand *command) {
+    HD_OBSERVE(executing, device, command);
+    execute(device, command);
     HD_OBSERVE(executed, device, command);
 }

@@ -78,7 +78,7 @@ __asm__(".pushsection .text\n"
         ".size hd_context_switch, . - hd_context_switch\n"
         ".popsection\n");
 
-void hd_context_create(HdContext *context, HdStack *stack, void (*entry)(void)) {
+void hd_context_create(HdFiberContext *context, HdStack *stack, void (*entry)(void)) {
     ASAN_UNPOISON_MEMORY_REGION(stack->bottom, stack->bytes);
     uintptr_t *top = (uintptr_t *)stack;
     top[-1] = 0; /* entry's return address, at which a debugger's backtrace ends */
@@ -88,7 +88,7 @@ void hd_context_create(HdContext *context, HdStack *stack, void (*entry)(void)) 
 
 #else
 
-void hd_context_create(HdContext *context, HdStack *stack, void (*entry)(void)) {
+void hd_context_create(HdFiberContext *context, HdStack *stack, void (*entry)(void)) {
     ASAN_UNPOISON_MEMORY_REGION(stack->bottom, stack->bytes);
     getcontext(context);
     context->uc_stack = (stack_t){.ss_sp = stack->bottom, .ss_size = (size_t)((char *)stack - stack->bottom)};
@@ -96,6 +96,6 @@ void hd_context_create(HdContext *context, HdStack *stack, void (*entry)(void)) 
     makecontext(context, entry, 0);
 }
 
-void hd_context_switch(HdContext *from, HdContext *to) { swapcontext(from, to); }
+void hd_context_switch(HdFiberContext *from, HdFiberContext *to) { swapcontext(from, to); }
 
 #endif

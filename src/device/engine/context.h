@@ -6,10 +6,10 @@
 #if defined(__x86_64__) && !defined(HD_PORTABLE_CONTEXT)
 typedef struct {
     void *stack_pointer;
-} HdContext;
+} HdFiberContext;
 #else
 #include <ucontext.h>
-typedef ucontext_t HdContext;
+typedef ucontext_t HdFiberContext;
 #endif
 
 /* It lies in the mapping that it describes, above the first frame. */
@@ -28,6 +28,6 @@ void hd_stack_destroy(HdStack *stack);
 bool hd_stack_guards(const HdStack *stack, const void *address);
 
 /* Makes a context that calls `entry` on the stack when it is switched to. `entry` must never return. */
-void hd_context_create(HdContext *context, HdStack *stack, void (*entry)(void));
+void hd_context_create(HdFiberContext *context, HdStack *stack, void (*entry)(void));
 /* Saves the running context in `from`, and resumes `to`. */
-void hd_context_switch(HdContext *from, HdContext *to);
+void hd_context_switch(HdFiberContext *from, HdFiberContext *to);

@@ -5,7 +5,6 @@
 #include "base/diagnostic.h"
 #include "core/observer.h"
 #include "core/selection.h"
-#include "device/engine/grid.h"
 #include "device/engine/pool.h"
 
 #include <stdio.h>
@@ -21,6 +20,7 @@ typedef struct {
 
 typedef struct Variant {
     struct Variant *next;
+    HdJitEngine kind;
     uint32_t block[3];
     HdJitCode loaded; /* without code if compiling failed, which is then not tried again */
     HdProgram program;
@@ -60,17 +60,20 @@ void hd_engine_unload(HdModule *module) {
         }
 }
 
-static Variant *find_variant(HdKernel *kernel, const uint32_t block[3]) {
+static Variant *find_variant(HdKernel *kernel, HdJitEngine kind, const uint32_t block[3]) {
     Variant *variant = atomic_load(&kernel->state);
-    while (variant && memcmp(variant->block, block, sizeof variant->block) != 0) variant = variant->next;
+    while (variant && (variant->kind != kind || memcmp(variant->block, block, sizeof variant->block) != 0))
+        variant = variant->next;
     return variant;
 }
 
 /* NULL when memory runs out. */
-static Variant *add_variant(const Engine *engine, HdKernel *kernel, const uint32_t block[3]) {
+static Variant *add_variant(const Engine *engine, HdKernel *kernel, HdJitEngine kind,
+                            const uint32_t block[3]) {
     Variant *variant = calloc(1, sizeof *variant);
     if (!variant) return NULL;
-    HdJitRequest request = {.image = kernel->module->image, .kernel = &kernel->info, .engine = engine->kind};
+    HdJitRequest request = {.image = kernel->module->image, .kernel = &kernel->info, .engine = kind};
+    variant->kind = kind;
     memcpy(request.block, block, sizeof request.block);
     request.counting = hd_observer.loaded && request.engine <= HD_JIT_FIBERS;
     memcpy(variant->block, block, sizeof variant->block);
@@ -89,14 +92,19 @@ static Variant *add_variant(const Engine *engine, HdKernel *kernel, const uint32
 }
 
 HdStatus hd_engine_prepare(HdLaunch *launch) {
+    return hd_engine_prepare_as(launch, ((Engine *)launch->kernel->module->device->state)->kind);
+}
+
+HdStatus hd_engine_prepare_as(HdLaunch *launch, HdJitEngine kind) {
     static const uint32_t any_shape[3];
     HdKernel *kernel = launch->kernel;
     Engine *engine = kernel->module->device->state;
-    const uint32_t *block = engine->kind == HD_JIT_SIMD ? launch->block : any_shape;
-    Variant *variant = find_variant(kernel, block);
+    const uint32_t *block = kind == HD_JIT_SIMD ? launch->block : any_shape;
+    Variant *variant = find_variant(kernel, kind, block);
     if (!variant) {
         pthread_mutex_lock(&engine->compile_lock);
-        if (!(variant = find_variant(kernel, block))) variant = add_variant(engine, kernel, block);
+        if (!(variant = find_variant(kernel, kind, block)))
+            variant = add_variant(engine, kernel, kind, block);
         pthread_mutex_unlock(&engine->compile_lock);
     }
     if (!variant) return cudaErrorMemoryAllocation;
@@ -105,7 +113,7 @@ HdStatus hd_engine_prepare(HdLaunch *launch) {
 }
 
 /* Puts the grid's children at the front of `pending`. */
-static HdStatus run_grid(const HdLaunch *launch, HdChild **pending) {
+static HdStatus run_grid(const HdLaunch *launch, HdGridRunner *runner, HdChild **pending) {
     const HdModule *module = launch->kernel->module;
     HdGrid grid = {
         .program = (HdProgram *)launch->code,
@@ -118,27 +126,29 @@ static HdStatus run_grid(const HdLaunch *launch, HdChild **pending) {
     };
     memcpy(grid.block.size, launch->block, sizeof launch->block);
     memcpy(grid.block.grid, launch->grid, sizeof launch->grid);
-    HdStatus status = hd_grid_run(&grid);
+    HdStatus status = runner ? runner(launch, &grid) : hd_grid_run(&grid);
     *pending = hd_children_finish(&grid.children, *pending);
     return status;
 }
 
-static HdStatus run_child(HdModule *module, const HdChild *child, HdChild **pending) {
+static HdStatus run_child(HdModule *module, const HdChild *child, HdGridRunner *runner, HdChild **pending) {
     HdLaunch launch = {.kernel = &module->kernels[child->kernel],
                        .dynamic_shared_bytes = (uint32_t)child->launch.shared_bytes,
                        .arguments = child->arguments};
     memcpy(launch.grid, child->launch.grid, sizeof launch.grid);
     memcpy(launch.block, child->launch.block, sizeof launch.block);
-    HdStatus status = hd_engine_prepare(&launch);
-    return status == cudaSuccess ? run_grid(&launch, pending) : status;
+    HdStatus status = module->device->ops->prepare(&launch);
+    return status == cudaSuccess ? run_grid(&launch, runner, pending) : status;
 }
 
-HdStatus hd_engine_run(const HdLaunch *launch) {
+HdStatus hd_engine_run(const HdLaunch *launch) { return hd_engine_run_by(launch, NULL); }
+
+HdStatus hd_engine_run_by(const HdLaunch *launch, HdGridRunner *runner) {
     HdChild *pending = NULL;
-    HdStatus status = run_grid(launch, &pending);
+    HdStatus status = run_grid(launch, runner, &pending);
     for (HdChild *child; (child = pending); free(child)) {
         pending = child->next;
-        if (status == cudaSuccess) status = run_child(launch->kernel->module, child, &pending);
+        if (status == cudaSuccess) status = run_child(launch->kernel->module, child, runner, &pending);
     }
     return status;
 }

@@ -11,6 +11,7 @@ enum { SIGNAL_STACK_BYTES = 256 << 10 }; /* the host program's handlers may run 
 
 static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 static struct sigaction earlier_actions[NSIG];
+static HdFaultFilter *filter;
 
 static void pass_on(int number, siginfo_t *info, void *context) {
     struct sigaction earlier = earlier_actions[number];
@@ -35,7 +36,8 @@ static void handle(int number, siginfo_t *info, void *context) {
         worker->fault.address = info->si_addr;
         hd_worker_leave();
     }
-    pass_on(number, info, context);
+    if (!filter || number != SIGSEGV || info->si_code <= 0 || !filter(info->si_addr, context))
+        pass_on(number, info, context);
 }
 
 static void install_handler(void) {
@@ -44,9 +46,18 @@ static void install_handler(void) {
         sigaction(fault_signals[i], &action, &earlier_actions[fault_signals[i]]);
 }
 
-bool hd_fault_attach(HdStack **out) {
+static void ensure_handler(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handler);
+}
+
+void hd_fault_set_filter(HdFaultFilter *function) {
+    filter = function;
+    ensure_handler();
+}
+
+bool hd_fault_attach(HdStack **out) {
+    ensure_handler();
 
     sigset_t faults; /* a fault whose signal is blocked ends the process */
     sigemptyset(&faults);

@@ -11,3 +11,8 @@ enum { HD_FAULT_WITHOUT_ADDRESS = -1 };
 bool hd_fault_attach(HdStack **out);
 /* For the same thread, as it ends. Accepts NULL. */
 void hd_fault_detach(HdStack *stack);
+
+/* Sees the segmentation faults outside kernels before the program does, and returns true to have the
+ * instruction tried again. `context` is the signal's. */
+typedef bool HdFaultFilter(void *address, void *context);
+void hd_fault_set_filter(HdFaultFilter *function);

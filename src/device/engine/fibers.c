@@ -18,14 +18,14 @@ enum {
     STACK_ALLOWANCE = 192 << 10,
     PATIENCE_NANOSECONDS = 250000,
     MAX_RESIDENT_FIBERS = 16384, /* for one worker, unless the launch is cooperative */
+    MAX_WATCHED_FIBERS = 32768,  /* for the only worker of a grid that a tool watches */
 };
 
 static uint32_t low_bits(uint32_t count) { return count >= 32 ? UINT32_MAX : (1u << count) - 1; }
 
 /* A block that is one fiber counts as one warp. */
 static uint32_t threads_of(const HdGrid *grid) {
-    const uint32_t *size = grid->block.size;
-    return grid->program->code->mode == HD_RUN_WAITING_BLOCKS ? 1 : size[0] * size[1] * size[2];
+    return grid->program->code->mode == HD_RUN_WAITING_BLOCKS ? 1 : hd_volume(grid->block.size);
 }
 
 static void give_back_stack(HdWorker *worker, HdFiber *fiber) {
@@ -68,7 +68,7 @@ static void run_fibers(void);
 
 /* The context that carries on: the fiber's, made now if it has not started, or without a fiber the worker's.
  */
-static inline HdContext *context_of(HdFiber *fiber) {
+static inline HdFiberContext *context_of(HdFiber *fiber) {
     if (!fiber) return &hd_running_worker->kernel;
     if (!fiber->stack) {
         fiber->stack = take_stack(hd_running_worker);
@@ -154,6 +154,7 @@ static bool admit_block(HdWorker *worker) {
     resident->next = NULL;
     *end = resident;
     start_block(worker, resident, number);
+    if (worker->grid->watcher) worker->grid->watcher->block_started(worker->grid, resident);
     return true;
 }
 
@@ -172,7 +173,9 @@ static void give_turn(HdWorker *worker, HdResident *resident) {
     if (!resident->runnable) return;
     HdFiber *first = next_fiber(resident, &resident->warps[__builtin_ctz(resident->runnable)]);
     hd_context_switch(&worker->kernel, context_of(first));
-    if (resident->alive && !resident->polling && !resident->awaits_grid) hd_warp_fail_deadlocked(resident);
+    if (!resident->alive || resident->polling || resident->awaits_grid) return;
+    if (worker->grid->watcher) worker->grid->watcher->block_deadlocked(worker->grid, resident);
+    hd_warp_fail_deadlocked(resident);
 }
 
 /* Gives each of the worker's blocks a turn. Returns how many are left, and says whether one ended. */
@@ -186,6 +189,7 @@ static uint64_t run_round(HdWorker *worker, bool *progress) {
             continue;
         }
         if (worker->grid->cooperative) hd_grid_arrive(worker->grid, true);
+        if (worker->grid->watcher) worker->grid->watcher->block_ended(worker->grid, *link);
         retire_block(worker, link);
         *progress = true;
     }
@@ -195,7 +199,8 @@ static uint64_t run_round(HdWorker *worker, bool *progress) {
 static bool has_room(const HdGrid *grid, uint64_t residents) {
     uint32_t fibers = threads_of(grid);
     if (grid->program->code->mode == HD_RUN_WARPS) fibers = hd_divide_up(fibers, HD_WARP_SIZE);
-    return grid->cooperative || residents * HD_MAX(fibers, HD_WARP_SIZE) < MAX_RESIDENT_FIBERS;
+    uint64_t most = grid->watcher ? MAX_WATCHED_FIBERS : MAX_RESIDENT_FIBERS;
+    return grid->cooperative || residents * HD_MAX(fibers, HD_WARP_SIZE) < most;
 }
 
 /* Runs the worker's blocks, and any more that they turn out to need, until all have ended. */
@@ -208,6 +213,10 @@ static void run_residents(HdWorker *worker) {
         if (!residents) return;
         if (atomic_load(&grid->status) != cudaSuccess) hd_worker_leave();
         if (residents < fair_share && admit_block(worker)) continue;
+        if (grid->watcher) {
+            if (!progress && grid->watcher->stalled(grid, has_room(grid, residents))) admit_block(worker);
+            continue;
+        }
         uint64_t now = hd_system_nanoseconds();
         if (deadline && !progress) {
             if (now < deadline) continue;

@@ -21,7 +21,7 @@ typedef struct {
     HdWarp *warp;
     uint32_t lane;
     HdStack *stack; /* NULL before it starts and after it ends */
-    HdContext context;
+    HdFiberContext context;
 } HdFiber;
 
 /* The masks are of lanes. Each live lane is in exactly one of the states, or is running. A warp of

@@ -33,11 +33,11 @@ static uint64_t chunk_size(const HdGrid *grid, unsigned worker, uint64_t blocks_
 
 uint64_t hd_grid_claim(HdGrid *grid, unsigned worker, uint64_t most, uint64_t *first) {
     *first = atomic_load(&grid->next_block);
-    if (worker == 0) consider_help(grid, grid->block_count - *first);
+    if (worker == 0) consider_help(grid, grid->end_block - *first);
     uint64_t count;
     do {
-        if (*first == grid->block_count || atomic_load(&grid->status) != cudaSuccess) return 0;
-        count = chunk_size(grid, worker, grid->block_count - *first);
+        if (*first == grid->end_block || atomic_load(&grid->status) != cudaSuccess) return 0;
+        count = chunk_size(grid, worker, grid->end_block - *first);
         count = HD_MIN(count, most);
     } while (!atomic_compare_exchange_weak(&grid->next_block, first, *first + count));
     if (worker == 0) grid->launcher_blocks += count;
@@ -62,10 +62,13 @@ static void update_estimate(HdGrid *grid, uint64_t before) {
                           memory_order_relaxed);
 }
 
-cudaError_t hd_grid_run(HdGrid *grid) {
-    const uint32_t *size = grid->block.grid;
-    grid->block_count = (uint64_t)size[0] * size[1] * size[2];
-    grid->block.workers = hd_pool_size();
+cudaError_t hd_grid_run(HdGrid *grid) { return hd_grid_run_until(grid, hd_volume(grid->block.grid)); }
+
+cudaError_t hd_grid_run_until(HdGrid *grid, uint64_t end) {
+    grid->block_count = hd_volume(grid->block.grid);
+    grid->end_block = end;
+    grid->offered = false;
+    grid->block.workers = grid->watcher ? 1 : hd_pool_size();
     atomic_init(&grid->barrier, grid->block_count << HALF_BITS | grid->block_count);
 
     bool timed = grid->block_count > 1 && grid->block.workers > 1;

@@ -26,15 +26,31 @@ typedef struct {
     void *counts;
 } HdProgram;
 
-/* A launch. The caller sets the first group of members, and leaves the rest zero. */
+typedef struct HdGrid HdGrid;
+typedef struct HdResident HdResident; /* device/engine/fibers.h */
+
+/* A tool that watches a grid of HD_RUN_THREADS code. Such a grid runs on the launching thread alone, and in
+ * the same order every time. */
 typedef struct {
+    void (*block_started)(HdGrid *grid, HdResident *resident);
+    void (*block_ended)(HdGrid *grid, HdResident *resident);
+    /* The block's threads wait for one another, and the grid is about to fail. */
+    void (*block_deadlocked)(HdGrid *grid, HdResident *resident);
+    /* All running blocks have had a turn, and poll. Returns whether to start one more if there is room. */
+    bool (*stalled)(HdGrid *grid, bool has_room);
+} HdWatcher;
+
+/* A launch. The caller sets the first group of members, and leaves the rest zero. */
+struct HdGrid {
     HdProgram *program;
     HdServices *services;
-    HdBlock block; /* the sizes, arguments and variables, which all blocks have in common */
+    HdBlock block; /* the sizes, arguments, and variables of all blocks, and any hooks of a tool */
     bool cooperative;
     HdChildren children;
+    const HdWatcher *watcher; /* or NULL */
+    void *tool;
 
-    uint64_t block_count;
+    uint64_t block_count, end_block;
     _Atomic cudaError_t status;
 
     /* The launching thread's own. */
@@ -46,10 +62,14 @@ typedef struct {
      */
     _Alignas(HD_CACHE_LINE) _Atomic uint64_t barrier;
     _Atomic uint32_t barrier_round;
-} HdGrid;
+};
 
 /* Blocks until the grid has ended. A failure has been explained on standard error. */
 cudaError_t hd_grid_run(HdGrid *grid);
+/* The same for the blocks that have not run, up to `end`, which a watcher may raise in `end_block`. */
+cudaError_t hd_grid_run_until(HdGrid *grid, uint64_t end);
+
+static inline uint64_t hd_volume(const uint32_t size[3]) { return (uint64_t)size[0] * size[1] * size[2]; }
 
 /* For the grid's workers. Claims the next blocks in ascending order, at most `most`; returns how many. */
 uint64_t hd_grid_claim(HdGrid *grid, unsigned worker, uint64_t most, uint64_t *first);

@@ -9,12 +9,8 @@
  * Since all decisions wait for that moment, a lane that exits needs no care of its own. */
 #include "device/engine/warp.h"
 
-#include "abi/intrinsics.h"
-
 #include <stdio.h>
 #include <string.h>
-
-enum { TURNS_PER_YIELD = 16 };
 
 static uint32_t warp_bit(const HdResident *resident, const HdWarp *warp) {
     return 1u << (warp - resident->warps);
@@ -206,7 +202,7 @@ void hd_warp_yield(HdThread *thread) {
 }
 
 void hd_warp_poll(HdThread *thread, uint32_t turn) {
-    if (turn % TURNS_PER_YIELD == 0) hd_warp_yield(thread);
+    if (turn % HD_TURNS_PER_YIELD == 0) hd_warp_yield(thread);
 }
 
 uint32_t hd_warp_converge(HdThread *thread, uint32_t site) {
@@ -225,7 +221,7 @@ static inline uint32_t meet(HdFiber *fiber, uint32_t mask, uint64_t operand) {
 
 /* As the PTX manual defines shfl.sync: `clamp` holds the segment mask in bits 8 to 12 and the last lane in
  * bits 0 to 4, and a lane whose source is out of range reads itself. */
-static uint32_t shuffle_source(HdShuffleMode mode, int own, int operand, uint32_t clamp) {
+uint32_t hd_warp_shuffle_source(HdShuffleMode mode, int own, int operand, uint32_t clamp) {
     int segment = (int)(clamp >> 8 & 31), first = own & segment,
         limit = first | ((int)(clamp & 31) & ~segment);
     int source = own;
@@ -242,7 +238,7 @@ uint32_t hd_warp_shuffle(HdThread *thread, int mode, uint32_t mask, uint32_t val
                          uint32_t clamp) {
     HdFiber *fiber = (HdFiber *)thread;
     uint32_t group = meet(fiber, mask, value);
-    uint32_t source = shuffle_source(mode, (int)fiber->lane, (int)(lane % HD_WARP_SIZE), clamp);
+    uint32_t source = hd_warp_shuffle_source(mode, (int)fiber->lane, (int)(lane % HD_WARP_SIZE), clamp);
     return group >> source & 1 ? (uint32_t)fiber->warp->met[source] : 0;
 }
 

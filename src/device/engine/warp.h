@@ -1,7 +1,10 @@
 /* How fibers wait for one another, and the rules that release them. */
 #pragma once
 
+#include "abi/intrinsics.h"
 #include "device/engine/fibers.h"
+
+enum { HD_TURNS_PER_YIELD = 16 }; /* of a loop that polls */
 
 /* For a warp with no lane ready: makes ready what now can be, in this warp or, through a barrier, in others.
  */
@@ -11,6 +14,9 @@ void hd_warp_settle(HdResident *resident, HdWarp *warp);
 void hd_warp_wake(HdResident *resident, const HdGrid *grid);
 /* Fails the grid, saying where the block's threads wait. */
 _Noreturn void hd_warp_fail_deadlocked(const HdResident *resident);
+
+/* The lane whose value a shuffle gives to lane `own`. */
+uint32_t hd_warp_shuffle_source(HdShuffleMode mode, int own, int operand, uint32_t clamp);
 
 /* The hooks of the same names. */
 uint32_t hd_warp_barrier(HdThread *thread, uint32_t votes);

@@ -58,7 +58,7 @@ HdBlock hd_worker_block(const HdWorker *worker, const HdBlockMemory *memory) {
     block.worker = worker->number;
     block.shared = memory->shared;
     block.scratch = memory->scratch;
-    block.hooks = &hd_hooks;
+    if (!block.hooks) block.hooks = &hd_hooks;
     return block;
 }
 

@@ -6,8 +6,6 @@
 #include "device/engine/context.h"
 #include "device/engine/grid.h"
 
-typedef struct HdResident HdResident; /* device/engine/fibers.h */
-
 /* A block's shared memory and scratch, between guards. */
 typedef struct {
     char *shared, *scratch;
@@ -20,7 +18,7 @@ typedef struct {
     const HdBlock *block; /* the one that is running */
     HdText line;          /* printf's, kept here so that a fault in the middle of one leaks nothing */
 
-    HdContext caller, kernel; /* outside kernels, and on `stack` */
+    HdFiberContext caller, kernel; /* outside kernels, and on `stack` */
     HdStack *stack, *signal_stack;
 
     /* For HD_RUN_BLOCKS code. */

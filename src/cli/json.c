@@ -1,5 +1,4 @@
-/* Conveniences over Jansson. */
-#include "cli/profile/profile.h"
+#include "cli/json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,87 @@
+// Barriers and masks that threads disagree about, and waits that cannot end.
+// clang-format off
+#include "cases.h"
+
+__global__ void both_branches() {
+    if (T % 2) {
+        __syncthreads(); // note
+    } else {
+        __syncthreads(); // error: barrier
+    }
+}
+
+__device__ __noinline__ void meet() { __syncthreads(); } // error: barrier
+
+__global__ void two_callers(int *out) {
+    if (T < 32) meet(), out[T] = 1; // note
+    else out[T] = 2, meet();
+}
+
+__global__ void gone_round(int *out) {
+    if (T < 40) __syncthreads(); // error: barrier
+    out[T] = 1;
+}
+
+__global__ void uneven_loop(int *out) {
+    for (int i = 0; i <= T / 32; i++) __syncthreads(); // error: barrier
+    __syncthreads();
+}
+
+__global__ void mask_too_wide(int *out) {
+    int value = T;
+    if (T < 16) value = __shfl_sync(~0u, value, 0); // error: barrier
+    out[T] = value;
+}
+
+__global__ void mask_without_self() { __syncwarp(1); } // error: barrier
+
+__global__ void from_exited_lanes(int *out, int n) {
+    if (T >= n) return;
+    int sum = 1;
+    for (int step = 16; step; step /= 2) sum += __shfl_down_sync(~0u, sum, step); // error: barrier
+    if (T == 0) *out = sum; // note
+}
+
+__global__ void warp_against_block() {
+    if (T < 16) __syncwarp(); // error: barrier, error: deadlock
+    __syncthreads(); // note
+}
+
+__global__ void lock_kept(int *lock) {
+    while (atomicCAS(lock, 0, 1)) continue; // error: deadlock
+}
+
+__global__ void barrier_under_lock() {
+    __shared__ volatile int ready;
+    if (T == 0) ready = 0;
+    __syncthreads();
+    for (int tries = 1; T == 0 && !ready; tries++) __nanosleep(tries); // error: deadlock
+    __syncthreads(); // note
+    if (T == 1) ready = 1;
+}
+
+__global__ void too_few() { __barrier_sync_count(1, 96); } // error: deadlock
+
+static int *after_deadlock() {
+    if (cudaDeviceSynchronize() != cudaErrorLaunchFailure) exit(3);
+    cudaDeviceReset();
+    return zeros<int>(64);
+}
+
+int main() {
+    int *out = zeros<int>(64);
+    both_branches<<<1, 64>>>();
+    two_callers<<<1, 64>>>(out);
+    gone_round<<<1, 64>>>(out);
+    uneven_loop<<<1, 64>>>(out);
+    mask_too_wide<<<1, 32>>>(out);
+    mask_without_self<<<1, 2>>>();
+    from_exited_lanes<<<1, 32>>>(out, 20);
+    warp_against_block<<<1, 32>>>();
+    lock_kept<<<3, 32>>>(after_deadlock());
+    after_deadlock();
+    barrier_under_lock<<<1, 64>>>();
+    after_deadlock();
+    too_few<<<1, 64>>>();
+    after_deadlock();
+}
