@@ -89,7 +89,6 @@ struct Case {
     Case { #name, run_##name }
 
 static int run_cases(int argc, char **argv, std::initializer_list<Case> cases) {
-    setenv("KMP_BLOCKTIME", "10", 0); // milliseconds that OpenMP's threads spin for
     for (const Case &each : cases) {
         if (argc > 1 &&
             std::none_of(argv + 1, argv + argc, [&](char *name) { return strcmp(name, each.name) == 0; }))

@@ -5,6 +5,13 @@ __global__ void rows(int w, int h, const float4 *in, float *out) {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < w && y < h) out[y * w + x] = in[y * w + x].x * in[y * w + x].w;
 }
+__global__ void staged(float *out) {
+    __shared__ float tile[256];
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    tile[threadIdx.x] = out[i] * out[i];
+    __syncthreads();
+    out[i] = tile[threadIdx.x ^ (int)tile[0]] + tile[255 - threadIdx.x];
+}
 __global__ void history(int n, float *out) {
     float seen[64];
     for (int k = 0; k < n; k++) seen[k] = out[k] * threadIdx.x;
@@ -39,6 +46,7 @@ int main() {
     cudaMemset(p, 0, 1 << 16);
     rows<<<1, dim3(32, 4)>>>(0, 0, (float4 *)p, p);
     history<<<1, 64>>>(0, p);
+    staged<<<1, 256>>>(p);
     chase<<<1, 64>>>((int *)p, (int *)p + 64);
     lock<<<1, 64>>>((int *)p);
     look_back<<<4, 64>>>((int *)p + 1024);
@@ -50,17 +58,18 @@ END
 heddle-cc kernels.cu -o kernels
 succeeds env HEDDLE_EXPLAIN=1 HEDDLE_KEEP=kept ./kernels
 prints '^heddle: recurrence: simd .* vectors at a time$'
+prints '^heddle: rows: simd .*neighbouring blocks together'
 prints '^heddle: chase: simd .* scalar for scattered accesses$'
 prints '^heddle: (lock|look_left): fibers, a lane may wait for another lane of its warp$' 2
 prints '^heddle: look_back: simd .*a fiber for each warp'
 
-# Rows, structures and local arrays all move as whole vectors: no gather, and no lane taken out alone.
-for kernel in rows history; do
+# Rows, structures, butterflies and local arrays all move as whole vectors: no gather, and no lane taken out alone.
+for kernel in rows staged history; do
     succeeds cat "kept/$kernel.ll"
     prints '= f(mul|add) <[0-9]+ x float>|llvm.fma.v[0-9]+f32'
     prints 'masked.gather|masked.scatter|extractelement <[0-9]+ x (float|ptr)>' 0
 done
 
 succeeds env HEDDLE_SIMD_DUMP=plan HEDDLE_KEEP=kept ./kernels
-prints '^after plan:' 5
+prints '^after plan:' 6
 prints 'region.[0-9] \[[0-9]+ x [0-9]+ x [0-9]+ lanes\]'

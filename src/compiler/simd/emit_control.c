@@ -230,7 +230,7 @@ static void end_basic_block(HdGang *g) {
 }
 
 void hd_emit_list(HdGang *g, const HdList *list) {
-    enum { LONG_BLOCK = 1000, ACCESS_SIZE = 8 };
+    enum { LONG_BLOCK = 600, ACCESS_SIZE = 8 };
     LLVMBasicBlockRef block = NULL;
     unsigned length = 0;
     HD_EACH_NODE (node, list) {

@@ -59,6 +59,8 @@ bool hd_import_knows(LLVMValueRef callee) {
     case HD_INTRINSIC_ASSERT_FAIL:
     case HD_INTRINSIC_MALLOC:
     case HD_INTRINSIC_FREE:
+    case HD_INTRINSIC_LAUNCH:
+    case HD_INTRINSIC_LAUNCH_ERROR:
     case HD_INTRINSIC_IN_SPACE: return false;
     case HD_NOT_INTRINSIC: return find_builtin(callee) != NULL;
     default: return true;

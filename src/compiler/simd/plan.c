@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "compiler/simd/passes.h"
 
-enum { CODE_BUDGET = 6000, ASSUMED_TRIPS = 16, MAX_INLINE_ACCESSES = 160 };
+enum { CODE_BUDGET = 6000, ASSUMED_TRIPS = 16, MAX_BULK = 1280 };
 
 /* Estimated cycles: for one vector, and for one thread in scalar code. */
 typedef struct {
@@ -302,15 +302,20 @@ static void plan_region(HdKernelIr *kernel, HdNode *region, int *budget) {
             plan_code(&guess->lists[HD_ELSE], region->gang, loops && !scalar ? 2 : 1, whole_warps, budget);
 }
 
+/* About the instructions that its accesses would take in line. */
+static unsigned bulk_of(HdKernelIr *kernel) {
+    unsigned bulk = 0;
+    HD_EACH_BELOW (node, kernel->root) {
+        const HdNode *region = hd_is_access(node) ? hd_enclosing(node, HD_OP_REGION) : NULL;
+        if (region && region->gang.width > 1)
+            bulk += hd_parts(region->gang) * (hd_is_linear(hd_arg(node, 0)) ? 1 : 8);
+    }
+    return bulk;
+}
+
 void hd_plan_regions(HdKernelIr *kernel) {
     int budget = CODE_BUDGET;
     HD_EACH_BELOW (node, kernel->root)
         if (node->op == HD_OP_REGION) plan_region(kernel, node, &budget);
-    unsigned accesses = 0;
-    HD_EACH_BELOW (node, kernel->root) {
-        const HdNode *region =
-            hd_is_access(node) && !hd_is_linear(hd_arg(node, 0)) ? hd_enclosing(node, HD_OP_REGION) : NULL;
-        if (region && region->gang.width > 1) accesses += hd_parts(region->gang);
-    }
-    kernel->is_bulky = accesses > MAX_INLINE_ACCESSES;
+    kernel->is_bulky = bulk_of(kernel) > MAX_BULK;
 }

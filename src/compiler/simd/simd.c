@@ -28,11 +28,13 @@ static const Pass passes[] = {
 
 /* Variables become phis first. The rest hoists what the gangs share and strips the masks that proved
  * constant. */
+#define CLEANUP(loop_passes) \
+    "always-inline,globaldce,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg," loop_passes \
+    "instcombine<no-verify-fixpoint>,early-cse<memssa>,adce,simplifycfg)"
 static const char cleanup[] =
-    "always-inline,globaldce,function("
-    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(licm<allowspeculation>),loop(indvars,loop-deletion,loop-unroll-full),"
-    "instcombine<no-verify-fixpoint>,early-cse<memssa>,adce,simplifycfg)";
+    CLEANUP("loop-mssa(licm<allowspeculation>),loop(indvars,loop-deletion,loop-unroll-full),");
+/* From a bulky kernel far more would be hoisted than registers hold. */
+static const char brief_cleanup[] = CLEANUP("");
 
 /* HEDDLE_SIMD_DUMP, a switch for contributors, names the steps after which to print the tree, or is "all". */
 static void finish_step(HdKernelIr *kernel, const char *name) {
@@ -117,7 +119,7 @@ static LLVMValueRef emit(HdKernelIr *kernel, LLVMValueRef function) {
     HD_EACH_FUNCTION (other, kernel->module)
         if (other != entry && !LLVMIsDeclaration(other)) LLVMSetLinkage(other, LLVMInternalLinkage);
     hd_llvm_verify(kernel->module, "SIMD emission");
-    hd_llvm_run_passes(kernel->module, kernel->target->machine, cleanup);
+    hd_llvm_run_passes(kernel->module, kernel->target->machine, kernel->is_bulky ? brief_cleanup : cleanup);
     if (!hd_has_masks(kernel->target)) hd_widen_masks(kernel->arena, entry);
     return entry;
 }

@@ -1,7 +1,6 @@
 // Dynamic parallelism: kernels launched by kernels, their order, and the runtime calls of device code.
 // flags: -rdc=true
 // devices: cpu emu
-// fibers: allowed
 #include "check.h"
 
 #define LAST_ERROR() cudaGetLastError() // serves both sides
