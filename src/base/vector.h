@@ -18,7 +18,7 @@
 /* Appends an item, growing on the heap; false when memory ran out. The owner frees `items`. */
 #define HD_TRY_PUSH(vector, ...) \
     (hd_vector_grow(&(vector)->items, (vector)->count, &(vector)->capacity, sizeof *(vector)->items) && \
-     ((vector)->items[(vector)->count] = (__VA_ARGS__), ++(vector)->count))
+     ((vector)->items[(vector)->count] = (__VA_ARGS__), (vector)->count += 1))
 
 /* Loops with `item` pointing at each element. The body must not grow the vector. */
 #define HD_EACH(item, vector) \

@@ -300,7 +300,7 @@ enum cudaStreamCaptureMode hd_capture_exchange_mode(enum cudaStreamCaptureMode m
 }
 
 static HdStatus query(const HdStream *stream, HdCaptureState *out) {
-    *out = (HdCaptureState){cudaStreamCaptureStatusNone};
+    *out = (HdCaptureState){.status = cudaStreamCaptureStatusNone};
     for (const HdCapture *other = captures; other && stream->kind == HD_QUEUE_LEGACY; other = other->next)
         if (has_blocking_stream_on(other, stream->object.context)) return cudaErrorStreamCaptureImplicit;
     const HdCapture *capture = stream->capture;

@@ -16,7 +16,7 @@ HdStatus hd_pages_share(HdBytes mapping, HdSharedPages *out);
 /* A handle for `part` of them. */
 void hd_pages_describe(const HdSharedPages *shared, HdBytes part, HdIpcHandle *out);
 /* Maps all of the handle's pages, and finds its part. */
-HdStatus hd_pages_open(const HdIpcHandle *handle, HdBytes *mapping, HdBytes *part);
+HdStatus hd_pages_open(const HdIpcHandle *opaque, HdBytes *mapping, HdBytes *part);
 
 /* Counts of a marker's records, in shared pages: those that were submitted, and the latest that was reached.
  */

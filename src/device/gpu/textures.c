@@ -95,7 +95,8 @@ static HdStatus create_texture(HdDevice *device, const HdResource *resource,
     if (!sampling) return hd_driver.surface_create(out, &source);
     CUDA_TEXTURE_DESC description = describe_sampling(sampling, resource->format);
     /* The hardware filters a line as a plane of one row, and would blend in the border above it. */
-    if (resource->array && !resource->array->extent.height) description.addressMode[1] = (CUaddress_mode)cudaAddressModeClamp;
+    if (resource->array && !resource->array->extent.height)
+        description.addressMode[1] = (CUaddress_mode)cudaAddressModeClamp;
     return hd_driver.texture_create(out, &source, &description, NULL);
 }
 

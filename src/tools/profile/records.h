@@ -15,11 +15,11 @@
 enum { HD_RECORD_UNIT = 8 };
 
 /* X(identifier, category). A range is pushed and popped, and an interval is started and ended. */
+// clang-format off
 #define HD_SPAN_KINDS(X) \
-    X(API, "api") \
-    X(RANGE, "range") \
-    X(INTERVAL, "interval") X(MARK, "mark") X(KERNEL, "kernel") X(COPY, "copy") X(FILL, "fill") \
-        X(CALLBACK, "callback")
+    X(API, "api") X(RANGE, "range") X(INTERVAL, "interval") X(MARK, "mark") \
+    X(KERNEL, "kernel") X(COPY, "copy") X(FILL, "fill") X(CALLBACK, "callback")
+// clang-format on
 
 #define AS_ENUMERATOR(id, category) HD_RECORD_##id,
 typedef enum {
