@@ -7,7 +7,7 @@ void hd_emit_list(HdGang *g, const HdList *list);
 void hd_emit_region(HdGang *g, HdNode *region);
 void hd_emit_guess(HdGang *g, HdNode *guess);
 void hd_emit_pure(HdGang *g, HdNode *node);
-void hd_emit_access(HdGang *g, HdNode *node);
+void hd_emit_access(HdGang *g, HdNode *access);
 void hd_emit_prefetch(HdGang *g, HdNode *node);
 void hd_emit_slot_access(HdGang *g, HdNode *node);
 void hd_emit_atomic(HdGang *g, HdNode *node);
