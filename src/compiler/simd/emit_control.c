@@ -145,7 +145,9 @@ static void emit_iteration(HdGang *g, const Loop *loop, bool lanes_leave) {
     assign_phis(g, loop->carries, 1);
     HD_EACH (result, &loop->results) {
         LLVMValueRef value = incoming(g, result, 0);
-        if (lanes_leave) value = hd_gang_blend(g, result->part, value, hd_gang_read(g, result->variable));
+        if (lanes_leave)
+            value = hd_gang_blend(g, result->part, result->phi->shape.axes, value,
+                                  hd_gang_read(g, result->variable));
         hd_gang_write(g, result->variable, value);
     }
 }

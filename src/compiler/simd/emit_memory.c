@@ -29,7 +29,10 @@ void hd_emit_scalar_store(HdGang *g, HdNode *access, LLVMValueRef address, LLVMV
 
 /* An idle part's address may be anything, so it reads the spare variable instead. */
 static LLVMValueRef load_for_part(HdGang *g, HdNode *load, unsigned part, LLVMValueRef address) {
-    LLVMValueRef active = hd_gang_copies(g, load) == 1 ? NULL : hd_gang_part_is_active(g, part);
+    LLVMValueRef active =
+        hd_gang_copies(g, load) == 1
+            ? NULL
+            : hd_gang_scalar_is_needed(g, part, hd_is_linear(load) ? load->shape.axes : HD_ALL_AXES);
     return hd_emit_scalar_load(g, load,
                                active ? LLVMBuildSelect(g->builder, active, address, g->spare, "") : address);
 }

@@ -51,7 +51,7 @@ static void emit_set(HdGang *g, HdNode *set, unsigned part) {
     LLVMValueRef value = is_per_vector(slot) ? hd_gang_value(g, hd_arg(set, 0), part)
                                              : hd_gang_vector(g, hd_arg(set, 0), part);
     value = LLVMBuildSExtOrBitCast(g->builder, value, stored_type(g, slot), "");
-    if (slot->keeps_idle_lanes) value = hd_gang_blend(g, part, value, load_slot(g, slot, part));
+    if (slot->keeps_idle_lanes) value = hd_gang_blend(g, part, HD_ALL_AXES, value, load_slot(g, slot, part));
     aligned(LLVMBuildStore(g->builder, value, slot_address(g, slot, part)), slot);
 }
 

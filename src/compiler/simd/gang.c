@@ -215,15 +215,21 @@ LLVMValueRef hd_gang_part_is_active(HdGang *g, unsigned part) {
     return g->mask.of[part] && g->parts > 1 ? hd_gang_any(g, &g->mask.of[part], 1) : NULL;
 }
 
+LLVMValueRef hd_gang_scalar_is_needed(HdGang *g, unsigned part, unsigned axes) {
+    if (!g->mask.of[part] || axes & 1 << HD_AXIS_X) return hd_gang_part_is_active(g, part);
+    unsigned columns = g->size.columns;
+    return g->size.rows > 1 ? hd_gang_any(g, &g->mask.of[part - part % columns], columns) : NULL;
+}
+
 LLVMValueRef hd_gang_unless_idle(HdGang *g, LLVMValueRef bits, LLVMValueRef lane, LLVMValueRef address) {
     LLVMValueRef bit =
         LLVMBuildAnd(g->builder, bits, LLVMBuildShl(g->builder, hd_gang_i32(g, 1), lane, ""), "");
     return LLVMBuildSelect(g->builder, LLVMBuildIsNotNull(g->builder, bit, ""), address, g->spare, "");
 }
 
-LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, LLVMValueRef fresh, LLVMValueRef old) {
+LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, unsigned axes, LLVMValueRef fresh, LLVMValueRef old) {
     LLVMValueRef active =
-        hd_is_vector_type(LLVMTypeOf(fresh)) ? g->mask.of[part] : hd_gang_part_is_active(g, part);
+        hd_is_vector_type(LLVMTypeOf(fresh)) ? g->mask.of[part] : hd_gang_scalar_is_needed(g, part, axes);
     return active ? LLVMBuildSelect(g->builder, active, fresh, old, "") : fresh;
 }
 

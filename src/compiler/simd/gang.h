@@ -104,11 +104,14 @@ LLVMValueRef hd_gang_any(HdGang *g, const LLVMValueRef *masks, unsigned count);
 LLVMValueRef hd_gang_all(HdGang *g, const LLVMValueRef *masks, unsigned count);
 /* Whether any lane of the part is active; NULL if that is certain. */
 LLVMValueRef hd_gang_part_is_active(HdGang *g, unsigned part);
+/* The same for the lanes that a part's scalar serves, given the axes along which it changes. One that is the
+ * same along a row serves the whole row, since arithmetic is done for the first column only. */
+LLVMValueRef hd_gang_scalar_is_needed(HdGang *g, unsigned part, unsigned axes);
 /* The address if the lane's bit is set, and otherwise the spare variable: cheaper than a branch that is hard
  * to predict. */
 LLVMValueRef hd_gang_unless_idle(HdGang *g, LLVMValueRef bits, LLVMValueRef lane, LLVMValueRef address);
-/* `fresh` in the part's active lanes and `old` in the others. A scalar is fresh if any lane is active. */
-LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, LLVMValueRef fresh, LLVMValueRef old);
+/* `fresh` in the part's active lanes and `old` in the others. A scalar is fresh if it is needed. */
+LLVMValueRef hd_gang_blend(HdGang *g, unsigned part, unsigned axes, LLVMValueRef fresh, LLVMValueRef old);
 
 /* ---- Variables and control flow. LLVM turns the variables into phis. ---- */
 

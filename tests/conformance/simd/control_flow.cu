@@ -69,10 +69,22 @@ BODY(CallsAndDivision) {
     return sum;
 }
 
+// The vectors of a row share what does not change along it, even when the first of them is idle.
+BODY(SharedByRow) {
+    unsigned sum = 0;
+    for (int k = 0; k < parameter; k++)
+        if (t.x > k) sum = sum * 3 + table[t.y + k] * 5;
+    if (t.x < parameter) return sum;
+    unsigned steps = 0;
+    for (unsigned n = t.y + parameter; n > 1; n /= 2) steps += n;
+    return sum + steps * steps;
+}
+
 int main() {
     compare_in_all_shapes<ManyExits>("many exits", 0, 40);
     compare_in_all_shapes<Irreducible>("irreducible", 0, 25);
     compare_in_all_shapes<RaggedRows>("ragged rows", 0, 3);
     compare_in_all_shapes<CallsAndDivision>("calls and division", 1, 400000007);
+    compare_with_host<SharedByRow>("shared by a row", dim3(32, 2), 20);
     return check_finish();
 }
