@@ -131,6 +131,7 @@ static void add_device_side(const HdBuild *build, HdStrings *argv, HdArch arch) 
            "--cuda-noopt-device-debug", build->options.device_debug ? "-g" : "-gline-tables-only");
     /* Kernels read floats as float4 and shuffle values that some lanes never set; nvcc lets both work. */
     HD_ADD(build, argv, "-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis");
+    HD_ADD(build, argv, "-fno-discard-value-names"); /* for compiler/link/arguments.c */
     add_host_flags_for_clang(build, argv, true);
 }
 

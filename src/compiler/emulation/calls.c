@@ -12,10 +12,6 @@ enum {
     LOWEST_HOST_ADDRESS = 1 << 20,
 };
 
-static LLVMAttributeRef call_attribute(LLVMValueRef call, LLVMAttributeIndex index, const char *name) {
-    return LLVMGetCallSiteEnumAttribute(call, index, LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
-
 bool hd_has_plain_signature(LLVMValueRef function) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
@@ -39,7 +35,7 @@ bool hd_is_host_call(LLVMValueRef call) {
 
 static bool passes_only_scalars(LLVMValueRef call) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        if (call_attribute(call, i + 1, "byval") || call_attribute(call, i + 1, "sret")) return false;
+        if (hd_llvm_call_attribute(call, i + 1, "byval") || hd_llvm_call_attribute(call, i + 1, "sret")) return false;
     return !hd_llvm_is_compound(LLVMTypeOf(call)) && !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call));
 }
 

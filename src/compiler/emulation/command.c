@@ -117,6 +117,7 @@ int hd_command_emulate(int argc, char **argv) {
     HdArena arena = {0};
     LLVMContextRef context = hd_llvm_new_context();
     LLVMModuleRef device = load(context, argv[1]), host = load(context, argv[2]);
+    if (device) LLVMGetOrInsertNamedMetadata(device, HD_KEEPS_HOST_ABI, strlen(HD_KEEPS_HOST_ABI));
     bool done = device && host && join(&arena, device, host) && save(device, argv[1]) && save(host, argv[2]);
     LLVMContextDispose(context);
     hd_arena_free(&arena);

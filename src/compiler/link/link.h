@@ -10,6 +10,9 @@
 /* Named metadata for the debugger: a row {name, any value of its type} for each `extern __shared__` array. */
 #define HD_DYNAMIC_SHARED_NAMES "heddle.dynamic_shared"
 
+/* Metadata that marks a module whose functions call, and are called by, those of the host. */
+#define HD_KEEPS_HOST_ABI "heddle.host_abi"
+
 typedef struct {
     bool fast_math, no_fma;
 } HdLinkOptions;

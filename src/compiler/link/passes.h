@@ -15,6 +15,9 @@ void hd_link_references(LLVMModuleRef module);
 void hd_link_forget_target(LLVMModuleRef module);
 void hd_link_relax_attributes(LLVMModuleRef module);
 
+/* arguments.c */
+void hd_link_pass_by_address(LLVMModuleRef module);
+
 /* builtin_variables.c */
 bool hd_link_may_return_builtin(LLVMValueRef function);
 void hd_link_builtin_variables(LLVMModuleRef module);

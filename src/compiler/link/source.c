@@ -74,6 +74,7 @@ bool hd_link_source(HdArena *arena, LLVMModuleRef module, HdLinkOptions options,
     learn_facts(module, out);
     hd_link_forget_target(module);
     hd_link_relax_attributes(module);
+    hd_link_pass_by_address(module);
     if (defines_variadic_function(module)) hd_llvm_run_passes(module, NULL, "expand-variadics");
     inline_wrappers(arena, module); /* before the rewrites, which spare operations on constants */
     hd_link_builtin_variables(module);

@@ -133,6 +133,10 @@ LLVMAttributeRef hd_llvm_attribute(LLVMValueRef function, LLVMAttributeIndex ind
     return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
+LLVMAttributeRef hd_llvm_call_attribute(LLVMValueRef call, LLVMAttributeIndex index, const char *name) {
+    return LLVMGetCallSiteEnumAttribute(call, index, attribute_kind(name));
+}
+
 HdValues hd_llvm_named_metadata(HdArena *arena, LLVMModuleRef module, const char *name) {
     size_t count = LLVMGetNamedMetadataNumOperands(module, name);
     HdValues nodes = {HD_NEW_ARRAY(arena, LLVMValueRef, count), count, count};

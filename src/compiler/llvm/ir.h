@@ -47,6 +47,7 @@ void hd_llvm_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, cons
 void hd_llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 /* NULL when absent. */
 LLVMAttributeRef hd_llvm_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+LLVMAttributeRef hd_llvm_call_attribute(LLVMValueRef call, LLVMAttributeIndex index, const char *name);
 
 /* The nodes that a module lists under this name. */
 HdValues hd_llvm_named_metadata(HdArena *arena, LLVMModuleRef module, const char *name);
