@@ -19,7 +19,7 @@ static void add_prerequisites(HdBuild *build, const HdUnit *unit, HdStrings *fil
     HD_EACH (file, &read) {
         if (hd_starts_with(*file, build->workspace.folder)) continue;
         if (!options->skip_system_dependencies ||
-            !hd_toolchain_is_system_file(&build->toolchain, options, *file))
+            !hd_toolchain_is_system_file(&build->toolchain, &options->system_folders, *file))
             add_once(build, files, *file);
     }
 }

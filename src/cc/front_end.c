@@ -19,9 +19,9 @@ static HdPass *add_pass(HdBuild *build, HdUnit *unit, bool device, HdArch arch) 
     return pass;
 }
 
-static bool is_system_file(const void *context, const char *path) {
-    const HdBuild *build = context;
-    return hd_toolchain_is_system_file(&build->toolchain, &build->options, path);
+/* A library under -isystem was written for nvcc as much as the program, so it is repaired too. */
+static bool is_system_file(const void *toolchain, const char *path) {
+    return hd_toolchain_is_system_file(toolchain, &(HdStrings){0}, path);
 }
 
 /* The first architecture is the CPU's, or else the nearest one that the user asked for. */
@@ -36,7 +36,7 @@ static void add_first_passes(HdBuild *build, HdUnit *unit) {
             (HdDialect){.arena = build->arena,
                         .copies = hd_workspace_path(&build->workspace, "%zu-repaired", unit->index),
                         .is_system_file = is_system_file,
-                        .context = build,
+                        .context = &build->toolchain,
                         .emulation = build->options.emulation && phase <= HD_PHASE_OBJECT};
     }
     if (unit->language != HD_CUDA || phase <= HD_PHASE_OBJECT || phase == HD_PHASE_DEPENDENCIES)

@@ -169,10 +169,10 @@ static bool lies_in(const char *real_path, const char *folder) {
            real_path[strlen(real_folder)] == '/';
 }
 
-bool hd_toolchain_is_system_file(const HdToolchain *toolchain, const HdOptions *options, const char *path) {
+bool hd_toolchain_is_system_file(const HdToolchain *toolchain, const HdStrings *folders, const char *path) {
     char real_path[PATH_MAX];
     if (!realpath(path, real_path)) return true;
-    HD_EACH (folder, &options->system_folders)
+    HD_EACH (folder, folders)
         if (lies_in(real_path, *folder)) return true;
     return lies_in(real_path, toolchain->include) || lies_in(real_path, "/usr/include") ||
            lies_in(real_path, "/usr/lib") || lies_in(real_path, "/usr/local/include");

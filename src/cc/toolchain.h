@@ -26,7 +26,7 @@ bool hd_toolchain_find_compilers(HdArena *arena, const HdOptions *options, HdToo
 
 /* Takes the folders of NVIDIA's toolkits out of the search paths, the environment's included. */
 void hd_toolchain_hide_others(HdArena *arena, HdOptions *options, HdToolchain *toolchain);
-/* Whether a file belongs to the system, to Heddle or to a folder named by -isystem. */
-bool hd_toolchain_is_system_file(const HdToolchain *toolchain, const HdOptions *options, const char *path);
+/* Whether a file belongs to the system, to Heddle or to one of these folders. */
+bool hd_toolchain_is_system_file(const HdToolchain *toolchain, const HdStrings *folders, const char *path);
 /* The architecture of this machine's first device. */
 unsigned hd_toolchain_native_arch(HdArena *arena);

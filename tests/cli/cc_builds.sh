@@ -94,6 +94,11 @@ cp macros.cu macros.cpp
 succeeds heddle-cc -E macros.cpp -arch=sm_61
 prints '^\[__CUDACC__ 12 __CUDA_ARCH__ 610 '
 
+# A library under -isystem is repaired as the program is.
+mkdir vendor && printf '__host__ __device__ int one();\nint one() { return 1; }\n' >vendor/one.h
+printf '#include <one.h>\n__global__ void store(int *x) { *x = one(); }\n' >vendored.cu
+succeeds heddle-cc -ptx -isystem vendor vendored.cu
+
 # A library's way for nvcc may need nvcc itself. Then its way for clang is taken.
 printf '#if defined __NVCC__\n#error only nvcc can read this\n#elif defined __clang__\n#endif\n' >library.cu
 succeeds heddle-cc -ptx library.cu

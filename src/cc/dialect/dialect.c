@@ -67,6 +67,7 @@ static const struct {
     {"within const member function", hd_repair_unused_template},
     {"neither visible in the template definition", hd_repair_unused_template},
     {"no template named '", hd_repair_removed_template},
+    {"string literal with user-defined suffix", hd_repair_missing_blank},
     {"a type specifier is required for all declarations", hd_repair_implicit_int},
     {"expected expression", hd_repair_braced_dimensions},
     {"expected ", hd_repair_launch_brackets},

@@ -59,4 +59,5 @@ bool hd_repair_missing_template(const HdFault *fault);
 bool hd_repair_template_as_comparison(const HdFault *fault);
 bool hd_repair_unused_template(const HdFault *fault);
 bool hd_repair_removed_template(const HdFault *fault);
+bool hd_repair_missing_blank(const HdFault *fault);
 bool hd_repair_implicit_int(const HdFault *fault);

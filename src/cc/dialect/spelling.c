@@ -135,6 +135,12 @@ bool hd_repair_removed_template(const HdFault *fault) {
            (hd_token_insert_before(fault->at, "__heddle::"), true);
 }
 
+/* extern "C"__global__ */
+bool hd_repair_missing_blank(const HdFault *fault) {
+    HdToken literal = is_string(fault->at) ? fault->at : hd_token_step(fault->at, -1);
+    return hd_token_is(hd_token_step(literal, -1), "extern") && (hd_token_insert_after(literal, " "), true);
+}
+
 bool hd_repair_implicit_int(const HdFault *fault) {
     return hd_token_is(fault->at, "main") && (hd_token_insert_before(fault->at, "int "), true);
 }

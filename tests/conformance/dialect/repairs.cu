@@ -135,7 +135,7 @@ static void variable_arrays(int count) {
 
 // Jumps past initialisers, and liberties with pointers.
 const int warpSize = 32;
-__global__ void loose(void *out, const void *end) {
+extern "C"__global__ void loose(void *out, const void *end) {
     int *cell = (int *)(out + 4 * (blockIdx.y * blockDim.y + threadIdx.y));
     switch (threadIdx.y) {
     case 0:

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <nvfunctional>
 #include <tuple>
 
 struct Named {
@@ -121,7 +122,41 @@ template <class Function> __global__ void functions(Function from_host) {
     EXPECT(hidden(on_stack)[t], t);
 }
 
+struct Owner {
+    int *alive;
+    __host__ __device__ Owner(int *alive) : alive(alive) { ++*alive; }
+    __host__ __device__ Owner(const Owner &other) : Owner(other.alive) {}
+    __host__ __device__ ~Owner() { --*alive; }
+    __host__ __device__ int operator()(int x) const { return x + *alive; }
+};
+
+// An argument is the object that its constructor made, and a plain one is a copy.
+struct Anchored {
+    const Anchored *self = this;
+    __device__ Anchored() {}
+    __device__ Anchored(const Anchored &) {}
+};
+__device__ __noinline__ bool stays_put(Anchored object, int2 plain) {
+    return ++plain.x == 2 && object.self == &object;
+}
+
+__global__ void wrappers() {
+    Anchored anchored;
+    int2 plain = {hidden(1), 0};
+    EXPECT(stays_put(anchored, plain) + hidden(stays_put)(Anchored(), plain) + plain.x, 3);
+
+    int t = threadIdx.x, alive = 0;
+    nvstd::function<int(int)> small = [t](int x) { return x * t; }, owning = Owner(&alive), copy = owning;
+    EXPECT(small(3), 3 * t);
+    EXPECT(copy(10), 12);
+    copy = small;
+    owning = (int (*)(int)) nullptr;
+    EXPECT(copy(2) + alive + (owning != nullptr), 2 * t);
+}
+
 int main() {
+    EXPECT_OF(wrappers<<<1, 40>>>());
+    CHECK_EQUAL(nvstd::function<long(int)>(toupper)('a'), 'A');
     EXPECT_OF(classes<<<2, 40>>>());
     Operation *second = nullptr;
     CHECK_CUDA(cudaMemcpyFromSymbol(&second, operations, sizeof second, sizeof second));
