@@ -182,6 +182,30 @@ static void streams() {
     cudaDeviceSynchronize();
 }
 
+__global__ void on_a_branch(int *p, int value) { *p = value; } // error: race
+__global__ void after_both(int *p) { *p += 1; }
+
+static void graph() {
+    cudaStream_t one = new_stream(), other = new_stream();
+    int *p = zeros<int>(1);
+    cudaEvent_t event;
+    cudaGraph_t captured;
+    cudaGraphExec_t executable;
+    cudaEventCreate(&event);
+    cudaStreamBeginCapture(one, cudaStreamCaptureModeGlobal);
+    cudaEventRecord(event, one);
+    cudaStreamWaitEvent(other, event);
+    on_a_branch<<<1, 1, 0, one>>>(p, 1);
+    on_a_branch<<<1, 1, 0, other>>>(p, 2);
+    cudaEventRecord(event, other);
+    cudaStreamWaitEvent(one, event);
+    after_both<<<1, 1, 0, one>>>(p);
+    cudaStreamEndCapture(one, &captured);
+    cudaGraphInstantiate(&executable, captured);
+    cudaGraphLaunch(executable, one);
+    cudaDeviceSynchronize();
+}
+
 static void host() {
     cudaStream_t stream = new_stream();
     int *p = zeros<int>(32);
@@ -207,6 +231,7 @@ static void host() {
 int main() {
     kernels();
     streams();
+    graph();
     host();
     return cudaDeviceSynchronize();
 }
