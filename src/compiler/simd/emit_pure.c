@@ -112,7 +112,8 @@ static LLVMValueRef estimate_rsqrt(HdGang *g, LLVMValueRef x) {
 }
 
 /* AVX-512's 14-bit estimate y and one Newton step, y + y/2 * (1 - x y y). At 0 and infinity the estimate is
- * exact and the error term is a NaN, which the minimum with 1 makes harmless. */
+ * exact and the error term is a NaN, which the minimum with 1 makes harmless. AVX's
+ * estimate needs so much more correction that a root and a division are as fast. */
 static LLVMValueRef emit_rsqrt(HdGang *g, LLVMValueRef x) {
     LLVMBuilderRef builder = g->builder;
     LLVMValueRef one = real_like(g, x, 1);
@@ -122,32 +123,6 @@ static LLVMValueRef emit_rsqrt(HdGang *g, LLVMValueRef x) {
     LLVMValueRef error = fused(g, LLVMBuildFNeg(builder, root, ""), y, one);
     error = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, error, one, ""), error, one, "");
     return fused(g, LLVMBuildFMul(builder, y, real_like(g, x, 0.5), ""), error, y);
-}
-
-/* AVX's 12-bit estimate y needs a step of the second order: y + y e (1/2 + 3/8 e), where e = 1 - x y y. It
- * knows nothing of subnormal numbers, which like 0 and infinity show in e, and send the gang the slow way. */
-static void emit_rsqrt_with_avx(HdGang *g, HdNode *node) {
-    LLVMBuilderRef builder = g->builder;
-    LLVMValueRef results[HD_MAX_PARTS], strange[HD_MAX_PARTS];
-    for (unsigned part = 0; part < g->parts; part++) {
-        LLVMValueRef x = hd_gang_vector(g, hd_arg(node, 0), part), one = real_like(g, x, 1);
-        LLVMValueRef y = hd_llvm_call_builtin(builder, "llvm.x86.avx.rsqrt.ps.256", NULL, 0, &x);
-        LLVMValueRef error = fused(g, LLVMBuildFNeg(builder, LLVMBuildFMul(builder, x, y, ""), ""), y, one);
-        LLVMValueRef series = fused(g, error, real_like(g, x, 0.375), real_like(g, x, 0.5));
-        results[part] = hd_gang_variable(g, fused(g, LLVMBuildFMul(builder, y, error, ""), series, y));
-        strange[part] =
-            hd_gang_restrict(g, part, LLVMBuildFCmp(builder, LLVMRealULT, error, real_like(g, x, -1), ""));
-    }
-    HdBranch branch = hd_gang_if(g, LLVMBuildNot(builder, hd_gang_any(g, strange, g->parts), ""));
-    hd_gang_expect(g, branch);
-    hd_gang_else(g, branch);
-    for (unsigned part = 0; part < g->parts; part++) {
-        LLVMValueRef exact = emit_rsqrt(g, hd_gang_vector(g, hd_arg(node, 0), part));
-        hd_gang_write(g, results[part],
-                      LLVMBuildSelect(builder, strange[part], exact, hd_gang_read(g, results[part]), ""));
-    }
-    hd_gang_end_if(g, branch);
-    for (unsigned part = 0; part < g->parts; part++) node->values[part] = hd_gang_read(g, results[part]);
 }
 
 static LLVMValueRef emit_part(HdGang *g, HdNode *node, unsigned part) {
@@ -180,11 +155,6 @@ static LLVMValueRef emit_part(HdGang *g, HdNode *node, unsigned part) {
 }
 
 void hd_emit_pure(HdGang *g, HdNode *node) {
-    if (node->op == HD_OP_RSQRT && g->kernel->target->vector_bits == 256 && g->width == 8 &&
-        !hd_is_linear(node)) {
-        emit_rsqrt_with_avx(g, node);
-        return;
-    }
     for (unsigned part = 0; part < hd_gang_copies(g, node); part++) {
         unsigned column = node->shape.straight ? part % g->size.columns : 0;
         node->values[part] = column ? hd_gang_advance(g, node->values[part - column], node->shape.stride,

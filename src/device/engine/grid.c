@@ -12,6 +12,8 @@
 enum {
     BRIEF_NANOSECONDS = 4000, /* a grid this short gains less from helpers than moving its data costs */
     SHARES_PER_WORKER = 4,
+    LARGEST_TO_SMALLEST =
+        16, /* among chunks; smaller ones would gain less in balance than they lose in streams */
     HALF_BITS = 32,
 };
 
@@ -28,7 +30,10 @@ static uint64_t chunk_size(const HdGrid *grid, unsigned worker, uint64_t blocks_
     if (grid->block.workers == 1) return blocks_left;
     if (worker == 0 && grid->expected_brief)
         return HD_MIN(blocks_left, hd_divide_up(grid->block_count, SHARES_PER_WORKER));
-    return hd_divide_up(blocks_left, (uint64_t)SHARES_PER_WORKER * grid->block.workers);
+    uint64_t shares = (uint64_t)SHARES_PER_WORKER * grid->block.workers;
+    uint64_t chunk =
+        HD_MAX(hd_divide_up(blocks_left, shares), grid->block_count / (shares * LARGEST_TO_SMALLEST));
+    return HD_MIN(chunk, blocks_left);
 }
 
 uint64_t hd_grid_claim(HdGrid *grid, unsigned worker, uint64_t most, uint64_t *first) {
