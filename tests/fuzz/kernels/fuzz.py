@@ -166,7 +166,7 @@ def try_kernels(kernels: Kernels, options: argparse.Namespace) -> list[Trial]:
         trials = [
             Trial(kernels[name], Outcome("gpu", recorded[name]), wanted[name]) for name in kernels if name in recorded
         ]
-        for engine in options.engine:
+        for engine in dict.fromkeys(options.engine):
             names = [name for name, kernel in kernels.items() if engine in engines_for(kernel, options)]
             runner = Batch({name: kernels[name] for name in names}, folder) if engine in COMPILERS else batch
             trials += [Trial(kernels[name], got, wanted[name]) for name, got in runner.run(engine, names)]

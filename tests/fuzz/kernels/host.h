@@ -172,6 +172,8 @@ static unsigned atomicInc(unsigned *cell, unsigned limit) {
     return atomicExch(cell, *cell >= limit ? 0 : *cell + 1);
 }
 
+static void __threadfence() {}
+
 static int __syncthreads_count(bool predicate) {
     current->posted = predicate;
     wait_in(AT_BARRIER);

@@ -13,7 +13,7 @@ UNIFORM_VALUES = [
 ]
 VARYING_VALUES = [
     "(unsigned)id", "(unsigned)id", "(unsigned)x", "(unsigned)x", "(unsigned)y", "(unsigned)z", "t", "threadIdx.x",
-    "(unsigned)i0", "(threadIdx.x % 16)", "(unsigned)i1", "in[own]", "in[id]", "v0", "v2",
+    "(unsigned)i0", "(threadIdx.x % 16)", "(unsigned)i1", "in[own]", "in[id]", "in[y]", "in[x]", "v0", "v2",
 ]
 OPERATIONS = [
     "($e + $u)", "($e + $u)", "($e - $u)", "($u - $e)", "($e + $e)", "($e - $e)", "($e * $u)", "($e * 3)", "($e * -5u)",
@@ -70,6 +70,7 @@ STATEMENTS = [
     "for (int k = count - 1 - (int)id; k >= 0; k -= threads) v0 += in[k];",
     "for (cursor = in + id; cursor < in + count; cursor += threads) v2 += *cursor;",
     "for (Index k = id; k + threads < count; k += 2 * threads) { if (in[k] % 16 == 0) break; v0 += in[k + threads]; }",
+    "for (unsigned k = y + small; k > 1; k /= 2) v2 += k;", "cursor = in + in[y] % 999; v0 += cursor[x];",
     "for (int k = t; k < count / 8; k += n) v0 += in[block + k];",
 ]
 

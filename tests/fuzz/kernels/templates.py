@@ -178,6 +178,8 @@ STATEMENTS = [
     "wide ^= (unsigned __int128)wide * (wide + $e) >> 61;", "v1 += (long long)wide / ((long long)$e + 2);",
     "v3 += (int)$e % (int)($e % 9 + 2);", "{ Record *k = $c ? &record : &records[own]; k->word += $e; }",
     "cells[1] = $e;", "cells[0] += $e; cells[FIELDS - 1] = $e;", "set_fields<FIELDS>(cells, $e);",
+    "memmove(local + $e % 2, local + 1, $e % 28);", "flag ^= __builtin_mul_overflow($e, $e, &v2);", "__threadfence();",
+    "{ const unsigned *k[3] = {in, in + id, cursor}; k[$e % 3] = out + own; v1 += *k[$e % 3]; }",
     "v0 += depth_of($e % 4);", "v2 += ($c ? first_multiple : quotient)($e, $e);",
 ]
 UNIFORM_STATEMENTS = ["w0 = $u;", "w1 += $u;"]
