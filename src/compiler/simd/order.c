@@ -8,7 +8,7 @@
  * that fits in one gang, stays inside. */
 #include "compiler/simd/steps.h"
 
-enum { MAX_NODES_PER_STREAM = 24, NEAR_BYTES = 256 };
+enum { MAX_NODES_PER_STREAM = 24, NEAR_BYTES = 256, MAX_STREAMING_LOOPS = 8 };
 
 /* Rows that read the same run had better share it in registers, as in a product of matrices. */
 static bool jumps(HdKernelIr *kernel, HdNode *access, const HdNode *loop) {
@@ -35,13 +35,18 @@ static bool streams(HdKernelIr *kernel, HdNode *loop) {
     return strides && carried <= 2 * stream_count && nodes <= MAX_NODES_PER_STREAM * stream_count;
 }
 
+static void make_outer(const HdKernelIr *kernel, HdNode *control) {
+    for (; control != kernel->root; control = hd_parent(control)) control->outer = true;
+}
+
+/* Each streaming loop adds several regions, and a kernel with many such loops is no simple stream. */
 void hd_choose_order(HdKernelIr *kernel) {
     if (kernel->mode == HD_RUN_WARPS) return;
+    HD_VECTOR(HdNode *) loops = {0};
     HD_EACH_BELOW (node, kernel->root) {
-        bool loop = node->op == HD_OP_LOOP;
-        if (hd_class(node) != HD_WAITS && !(loop && streams(kernel, node))) continue;
-        for (HdNode *control = loop ? node : hd_parent(node); control != kernel->root;
-             control = hd_parent(control))
-            control->outer = true;
+        if (hd_class(node) == HD_WAITS) make_outer(kernel, hd_parent(node));
+        if (hd_is_loop(node) && streams(kernel, node)) HD_PUSH(kernel->arena, &loops, node);
     }
+    if (loops.count > MAX_STREAMING_LOOPS) return;
+    HD_EACH (loop, &loops) make_outer(kernel, *loop);
 }
