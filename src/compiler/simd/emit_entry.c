@@ -76,13 +76,16 @@ static void emit_block_loop(HdGang *g, LLVMValueRef first, LLVMValueRef count) {
 
 static LLVMValueRef overflows_caches(HdGang *g) {
     LLVMTypeRef i64 = g->kernel->i64;
-    LLVMValueRef blocks = hd_gang_integer(i64, 1);
+    const uint32_t *block = g->kernel->target->block;
+    LLVMValueRef items = hd_gang_integer(i64, block[0] * block[1] * block[2]);
     for (unsigned axis = 0; axis < 3; axis++)
-        blocks = LLVMBuildMul(
-            g->builder, blocks,
+        items = LLVMBuildMul(
+            g->builder, items,
             LLVMBuildZExt(g->builder, block_field(g, offsetof(HdBlock, grid), axis), i64, ""), "");
+    if (g->kernel->item_count)
+        items = LLVMBuildSExtOrBitCast(g->builder, hd_gang_value(g, g->kernel->item_count, 0), i64, "");
     uint64_t fit = g->kernel->target->cached_bytes / HD_MAX(g->kernel->streamed_bytes, 1);
-    return LLVMBuildICmp(g->builder, LLVMIntUGT, blocks, LLVMConstInt(i64, fit, false), "");
+    return LLVMBuildICmp(g->builder, LLVMIntSGT, items, LLVMConstInt(i64, fit, false), "");
 }
 
 static LLVMValueRef emit_blocks_body(HdGang *g) {

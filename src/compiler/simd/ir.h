@@ -236,9 +236,10 @@ typedef struct {
     HD_VECTOR(HdNode *) locals;
     HD_VECTOR(HdPending *) pending;
     uint64_t scratch_bytes;
-    uint64_t streamed_bytes; /* that a block moves, if any group streams */
-    bool is_bulky;           /* short code matters more than the last cycle, for the time that LLVM takes */
-    const char *refusal;     /* why the kernel cannot be SIMD code */
+    uint64_t streamed_bytes; /* for each item of the data, if any group streams */
+    HdNode *item_count;  /* the argument that ends a grid-stride loop; without one, each thread has an item */
+    bool is_bulky;       /* short code matters more than the last cycle, for the time that LLVM takes */
+    const char *refusal; /* why the kernel cannot be SIMD code */
     unsigned last_id, last_mark;
     LLVMTypeRef i1, i8, i32, i64, pointer;
 } HdKernelIr;

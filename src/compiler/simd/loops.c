@@ -57,6 +57,10 @@ static void split(HdKernelIr *kernel, HdNode *loop) {
         ((HdNode *)hd_map_get(&copies, carry))->args[0] = hd_build_result(kernel, loop, hd_arg(carry, 1));
 
     loop->args[0] = all_again;
+
+    HdNode *limit = hd_comparison_of(again, true).b;
+    if (limit->op == HD_OP_SEXT || limit->op == HD_OP_ZEXT) limit = hd_arg(limit, 0);
+    if (limit->op == HD_OP_ARGUMENT && kernel->layout.siblings > 1) kernel->item_count = limit;
 }
 
 void hd_unify_loops(HdKernelIr *kernel) {

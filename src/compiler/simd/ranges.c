@@ -12,7 +12,7 @@ enum { MAX_DEPTH = 24, TERM_BITS = 62, FACTOR_BITS = 32 };
 
 static const HdRange unbounded;
 
-static int64_t signed_max(unsigned bits) { return (int64_t)(UINT64_MAX >> (65 - bits)); }
+static int64_t signed_max(unsigned bits) { return INT64_MAX >> (64 - bits); }
 static int64_t unsigned_max(unsigned bits) { return signed_max(HD_MIN(bits + 1, 64)); }
 
 static HdNode *number(HdRanges *r, int64_t value) {
@@ -73,7 +73,10 @@ static HdNode *point_at_depth(HdRanges *r, HdNode *value, unsigned depth) {
 HdNode *hd_range_point(HdRanges *r, HdNode *value) { return point_at_depth(r, value, 0); }
 
 static HdRange range_of_point(HdRanges *r, HdNode *point) {
-    int64_t most = signed_max(hd_type_bits(point->type)), least = -most - 1;
+    bool extended = point->op == HD_OP_SEXT || point->op == HD_OP_ZEXT;
+    unsigned bits = hd_type_bits((extended ? hd_arg(point, 0) : point)->type);
+    int64_t most = point->op == HD_OP_ZEXT ? unsigned_max(bits) : signed_max(bits);
+    int64_t least = point->op == HD_OP_ZEXT ? 0 : -most - 1;
     if (hd_is_integer(point, &least)) most = least;
     else if (point->op == HD_OP_SREG || point->op == HD_OP_POSITION || point->op == HD_OP_ROW_LENGTH)
         least = 0;

@@ -32,10 +32,10 @@ static bool is_among(HdNode *access, Accesses accesses) {
 }
 
 /* The other arm of a guess repeats the first. */
-static bool runs_once(const HdNode *node) {
-    for (; hd_parent(node); node = hd_parent(node))
-        if (hd_is_loop(hd_parent(node)) ||
-            (hd_parent(node)->guess && node->list == &hd_parent(node)->lists[HD_ELSE]))
+static bool runs_once_for_item(const HdKernelIr *kernel, const HdNode *node) {
+    for (const HdNode *parent; (parent = hd_parent(node)); node = parent)
+        if (hd_is_loop(parent) ? !(parent->outer && kernel->item_count)
+                               : parent->guess && node->list == &parent->lists[HD_ELSE])
             return false;
     return true;
 }
@@ -45,7 +45,7 @@ void hd_choose_streams(HdKernelIr *kernel) {
         hd_node_has(kernel->root, orders_memory))
         return;
     Accesses read = {0};
-    uint64_t read_bytes = 0, written_bytes = 0; /* by one thread */
+    uint64_t read_bytes = 0, written_bytes = 0;
     HD_EACH_BELOW (node, kernel->root) {
         if ((node->op != HD_OP_LOAD && node->op != HD_OP_ATOMIC) || is_among(node, read)) continue;
         HD_PUSH(kernel->arena, &read, node);
@@ -54,11 +54,9 @@ void hd_choose_streams(HdKernelIr *kernel) {
     HD_EACH_BELOW (node, kernel->root) {
         HdGroup *group = node->group;
         if (node->op != HD_OP_STORE || !hd_is_stream(node) || !group || group->leader != node) continue;
-        group->streams =
-            !group->scattered && hd_group_is_full(group) && runs_once(node) && !is_among(node, read);
+        group->streams = !group->scattered && hd_group_is_full(group) && runs_once_for_item(kernel, node) &&
+                         !is_among(node, read);
         if (group->streams) written_bytes += group->base->shape.stride;
     }
-    if (written_bytes)
-        kernel->streamed_bytes = (read_bytes + written_bytes) * kernel->target->block[0] *
-                                 kernel->target->block[1] * kernel->target->block[2];
+    if (written_bytes) kernel->streamed_bytes = read_bytes + written_bytes;
 }
