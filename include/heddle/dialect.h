@@ -52,6 +52,10 @@ template <class Void> struct BytePointer {
 template <class Void> __host__ __device__ BytePointer<Void> operator+(Void *pointer, InBytes) {
     return {(char *)pointer};
 }
+__host__ __device__ inline InBytes operator+(ptrdiff_t bytes, InBytes) { return {bytes}; }
+template <class Void> __host__ __device__ Void *operator+(InBytes step, Void *pointer) {
+    return (char *)pointer + step.count;
+}
 template <class Void> __host__ __device__ Void *&operator+=(Void *&pointer, InBytes step) {
     return pointer = (char *)pointer + step.count;
 }

@@ -21,7 +21,7 @@ static const char *const flags[] = {
     "-Wno-unknown-pragmas", "-Wno-vla-cxx-extension", "-Wno-cuda-compat", "-Wno-duplicate-decl-specifier",
     "-Wno-shift-op-parentheses", "-Wno-delayed-template-parsing-in-cxx20",
     /* Every place to repair, in one run. */
-    "-W" SIDE_OVERLOAD_WARNING, "-Wno-error=" SIDE_OVERLOAD_WARNING, "-ferror-limit=0",
+    ("-W" SIDE_OVERLOAD_WARNING), ("-Wno-error=" SIDE_OVERLOAD_WARNING), "-ferror-limit=0",
     "-fmacro-backtrace-limit=0", "-fno-color-diagnostics", "-fmessage-length=0"};
 
 /* The first row whose text is in the message, and whose repair applies, is taken. */

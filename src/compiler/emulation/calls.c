@@ -35,7 +35,8 @@ bool hd_is_host_call(LLVMValueRef call) {
 
 static bool passes_only_scalars(LLVMValueRef call) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        if (hd_llvm_call_attribute(call, i + 1, "byval") || hd_llvm_call_attribute(call, i + 1, "sret")) return false;
+        if (hd_llvm_call_attribute(call, i + 1, "byval") || hd_llvm_call_attribute(call, i + 1, "sret"))
+            return false;
     return !hd_llvm_is_compound(LLVMTypeOf(call)) && !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call));
 }
 

@@ -2,8 +2,8 @@
  *
  * On NVPTX clang marks every such argument `byval`, which copies its bytes once more, behind the back of its
  * constructors. The caller then destroys a temporary that the callee has not seen: a moved-from unique_ptr
- * frees its memory twice. So no argument stays `byval`, and one that is not already a temporary is copied into
- * one. Only its name tells a temporary, which is why heddle-cc has clang keep names. */
+ * frees its memory twice. So no argument stays `byval`, and one that is not already a temporary is copied
+ * into one. Only its name tells a temporary, which is why heddle-cc has clang keep names. */
 #include "base/text.h"
 #include "compiler/link/passes.h"
 
@@ -11,8 +11,8 @@ static bool is_temporary(LLVMValueRef address) {
     return LLVMIsAAllocaInst(address) && hd_starts_with(hd_llvm_name(address), "agg.tmp");
 }
 
-static LLVMValueRef copy_before(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef object, LLVMTypeRef type,
-                                unsigned alignment) {
+static LLVMValueRef copy_before(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef object,
+                                LLVMTypeRef type, unsigned alignment) {
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
     LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMValueRef copy = LLVMBuildAlloca(builder, type, "");
@@ -33,7 +33,8 @@ static LLVMValueRef pass_addresses(LLVMBuilderRef builder, LLVMValueRef call, vo
         if (!by_value) continue;
         LLVMValueRef object = LLVMGetOperand(call, i);
         if (!is_temporary(object))
-            LLVMSetOperand(call, i, copy_before(builder, call, object, LLVMGetTypeAttributeValue(by_value),
+            LLVMSetOperand(call, i,
+                           copy_before(builder, call, object, LLVMGetTypeAttributeValue(by_value),
                                        alignment ? (unsigned)LLVMGetEnumAttributeValue(alignment) : 1));
         LLVMRemoveCallSiteEnumAttribute(call, i + 1, LLVMGetEnumAttributeKind(by_value));
     }
@@ -53,6 +54,7 @@ void hd_link_pass_by_address(LLVMModuleRef module) {
     HD_EACH_FUNCTION (function, module) {
         forget_names(function);
         if (hd_is_kernel(function)) continue;
-        for (unsigned i = 0; i < LLVMCountParams(function); i++) hd_llvm_remove_attribute(function, i + 1, "byval");
+        for (unsigned i = 0; i < LLVMCountParams(function); i++)
+            hd_llvm_remove_attribute(function, i + 1, "byval");
     }
 }

@@ -145,7 +145,7 @@ extern "C"__global__ void loose(void *out, const void *end) {
         break;
     default:
         end -= 8;
-        *cell = (end - 4 > 0) + 10 * ((unsigned)end - (unsigned)out);
+        *cell = (4 + end > 0) + 10 * ((unsigned)end - (unsigned)out);
     }
 }
 
