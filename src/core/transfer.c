@@ -58,9 +58,15 @@ static HdStatus hand_over(HdStream *stream, HdContext *gpu, const HdCommand *com
     return hd_stream_finish(gpu->legacy, true);
 }
 
+/* What is captured is told of when its graph is launched: until then, its memory need not be live. */
+static void announce(const HdStream *stream, const HdRegion *to, const HdRegion *from,
+                     struct cudaExtent extent, enum cudaMemcpyKind direction) {
+    if (!stream->capture) HD_OBSERVE(transfer_requested, to, from, extent, direction);
+}
+
 HdStatus hd_copy_submit(HdStream *stream, const HdCopy *copy, bool synchronous) {
+    announce(stream, &copy->to, &copy->from, copy->extent, copy->direction);
     HdContext *context = stream->object.context;
-    HD_OBSERVE(transfer_requested, &copy->to, &copy->from, copy->extent, copy->direction);
     Place to, from;
     HD_TRY(locate_ends(context, copy, &to, &from));
     if (hd_extent_is_empty(copy->extent)) return cudaSuccess;
@@ -75,6 +81,7 @@ HdStatus hd_copy_submit(HdStream *stream, const HdCopy *copy, bool synchronous) 
 }
 
 HdStatus hd_copy_submit_in_order(HdStream *stream, const HdCopy *copy) {
+    announce(stream, &copy->to, &copy->from, copy->extent, copy->direction);
     HdContext *context = stream->object.context;
     Place to, from;
     HD_TRY(locate_ends(context, copy, &to, &from));
@@ -96,7 +103,7 @@ HdStatus hd_fill_check(HdContext *context, const HdFill *fill) {
 }
 
 HdStatus hd_fill_submit(HdStream *stream, const HdFill *fill, bool synchronous) {
-    HD_OBSERVE(transfer_requested, &fill->to, NULL, fill->extent, cudaMemcpyHostToDevice);
+    announce(stream, &fill->to, NULL, fill->extent, cudaMemcpyHostToDevice);
     HD_TRY(hd_fill_check(stream->object.context, fill));
     if (hd_extent_is_empty(fill->extent)) return cudaSuccess;
     HdReturn returns = synchronous ? HD_RETURN_WHEN_DONE : HD_RETURN_AT_ONCE;

@@ -200,6 +200,9 @@ static void graph() {
     cudaEventRecord(event, other);
     cudaStreamWaitEvent(one, event);
     after_both<<<1, 1, 0, one>>>(p);
+    cudaMallocAsync(&p, sizeof *p, one);
+    cudaMemsetAsync(p, 0, sizeof *p, one);
+    cudaFreeAsync(p, one);
     cudaStreamEndCapture(one, &captured);
     cudaGraphInstantiate(&executable, captured);
     cudaGraphLaunch(executable, one);
