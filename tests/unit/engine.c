@@ -120,7 +120,7 @@ static void deadlock(HdThread *thread) {
 /* The other blocks wait for ever, unless the failure stops them. */
 static void fault(HdThread *thread) {
     hooks(thread)->barrier(thread, 0);
-    if (thread->block->index[0] == 1) thread->block->shared[-1] = 0;
+    if (thread->block->index[0] == 1) thread->block->shared[-HD_BLOCK_MARGIN - 1] = 0;
     for (;;) hooks(thread)->yield(thread);
 }
 
