@@ -18,6 +18,9 @@ step
 backtrace
 finish
 delete
+watch -l tile[40]
+continue
+delete
 run
 END
 prints 'hit .*reakpoint|^Temporary breakpoint .*main' 3
@@ -27,8 +30,10 @@ prints '^options = \{scale = 10, bias = 0.5\}$'
 prints '^\[CUDA kernel reduce, block \(1,0,0\), thread \(5,0,0\)\]$' 1
 prints '^\{5, 1, 64, 8\}\{7, 3, 50, 6\}'
 prints "^#0  scaled \(value=6, by=10\) at debugged.cu:$(line product)$"
-prints '^#[0-9]' 2
+prints '^#1 .* in reduce '
+prints 'run_fibers' 0
 prints '^Value returned is [$]2 = 60$'
+prints '^\[CUDA kernel reduce, block \(1,0,0\), thread \(40,0,0\)\]$' 1
 prints '^first = 637$'
 
 # A step stays with its thread across a barrier, though every other thread passes a breakpoint meanwhile.

@@ -1,4 +1,4 @@
-# heddle debug stops where a kernel fails, in the thread and frame at fault.
+# heddle debug stops where a kernel fails or the checker finds something, in the thread and frame at fault.
 source "$HEDDLE_SOURCE/tests/cli/debugger"
 heddle-cc -G debugged.cu -o debugged
 
@@ -15,6 +15,17 @@ prints 'Assertion `t != 3` failed'
 stops null faults 4 --no-check
 stops deadlock waits 0 --no-check
 prints 'deadlock'
+
+# With the checker, its report comes first.
+stops overrun overruns 6
+prints "^debugged.cu:$(line overruns):[0-9]+: error: out-of-bounds"
+stops deadlock waits 0
+for case in 'host-access peeks error: host-access' 'crash crashes crashed in host code'; do
+    read -r how place message <<<"$case"
+    debug ./debugged -- "$how" <<<$'run\nframe'
+    prints "^#[0-9].* main .* at debugged.cu:$(line "$place")$"
+    prints "$message"
+done
 
 # An editor's way: gdb's machine interface, with the script sourced before the program is named.
 coproc gdb { timeout 240 gdb -nx -q --interpreter=mi 2>&1; }

@@ -13,7 +13,8 @@ static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 static struct sigaction earlier_actions[NSIG];
 static HdFaultFilter *filter;
 
-static void pass_on(int number, siginfo_t *info, void *context) {
+/* The debugger stops here, by name. */
+static __attribute__((noinline)) void hd_fault_pass_on(int number, siginfo_t *info, void *context) {
     struct sigaction earlier = earlier_actions[number];
     bool sent = info->si_code <= 0;
     if (earlier.sa_handler == SIG_IGN && sent) return;
@@ -37,7 +38,7 @@ static void handle(int number, siginfo_t *info, void *context) {
         hd_worker_leave();
     }
     if (!filter || number != SIGSEGV || info->si_code <= 0 || !filter(info->si_addr, context))
-        pass_on(number, info, context);
+        hd_fault_pass_on(number, info, context);
 }
 
 static void install_handler(void) {

@@ -115,8 +115,7 @@ class Stepper:
         frame = focus.kernel_frame()
         if frame is None:
             raise gdb.GdbError("No CUDA thread is running. Use `continue`, or choose one with `cuda thread`.")
-        in_host_function = not engine.is_runtime(gdb.solib_name(gdb.newest_frame().pc()))
-        if focus.visit.thread or (frame.level() > 0 and not in_host_function):
+        if focus.is_in_runtime():
             wake(thread, frame)
         self.step = Step(thread)
 

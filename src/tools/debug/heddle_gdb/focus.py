@@ -67,6 +67,12 @@ def kernel_frame() -> gdb.Frame | None:
     return next(filter(engine.is_users, own_frames()), None)
 
 
+def is_in_runtime() -> bool:
+    """Whether the thread in focus has called into libheddle, to wait or to have an access checked."""
+    callees = itertools.takewhile(lambda frame: not engine.is_users(frame), own_frames())
+    return any(engine.is_runtime(gdb.solib_name(frame.pc())) for frame in callees)
+
+
 def point_variables_at(thread: engine.Thread, frame: gdb.Frame) -> None:
     symbol = engine.focus_symbol(frame.pc())
     if symbol is not None:

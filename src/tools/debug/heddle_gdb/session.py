@@ -23,9 +23,8 @@ def set_environment() -> None:
         gdb.execute(f"set environment {name}={value}")
 
 
-def choose_checking() -> None:
+def choose_checking(program: Path) -> None:
     """The checker would report all that -deviceemu allows."""
-    program = Path(gdb.current_progspace().filename or "")
     emulated = program.is_file() and b"__heddle_emulate" in program.read_bytes()
     gdb.execute(f"set environment HEDDLE_CHECK={os.environ.get('HEDDLE_CHECK', int(not emulated))}")
 
@@ -48,8 +47,8 @@ class Session:
             self.meet(objfile)
 
     def meet(self, objfile: gdb.Objfile) -> None:
-        if objfile.filename == gdb.current_progspace().filename:
-            choose_checking()
+        if objfile.filename and objfile.filename == objfile.progspace.filename:
+            choose_checking(Path(objfile.filename))
         elif engine.is_runtime(objfile.filename) and not self.knows_runtime:
             self.meet_runtime()
 

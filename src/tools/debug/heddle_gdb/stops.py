@@ -12,19 +12,45 @@ def has_failed() -> bool:
 
 
 def is_users_host_frame(frame: gdb.Frame) -> bool:
-    return frame.find_sal().symtab is not None and not engine.is_runtime(gdb.solib_name(frame.pc()))
+    in_runtime = engine.is_runtime(gdb.solib_name(frame.pc()))
+    return frame.type() != gdb.SIGTRAMP_FRAME and frame.find_sal().symtab is not None and not in_runtime
+
+
+def is_interruption(event: gdb.StopEvent) -> bool:
+    """A signal or a watchpoint, which may come anywhere."""
+    if isinstance(event, gdb.BreakpointEvent):
+        return any(point.type != gdb.BP_BREAKPOINT for point in event.breakpoints)
+    return isinstance(event, gdb.SignalEvent)
 
 
 class Stops:
     def __init__(self) -> None:
         self.probes: list[Probe] = []
         self.announced: engine.Thread | None = None
+        self.faults_pass = False
         gdb.events.stop.connect(self.on_stop)
+        gdb.events.exited.connect(lambda _: self.let_faults_pass(False))
 
     def arm(self) -> None:
         """Needs libheddle to be loaded."""
-        if not self.probes:
-            self.probes = [Probe("hd_check_stop", lambda: True), Probe("hd_worker_leave", has_failed)]
+        self.probes = [
+            Probe("hd_check_stop", lambda: True),
+            Probe("hd_worker_leave", has_failed),
+            Probe("hd_fault_pass_on", self.is_unreported_crash),
+        ]
+        Probe("hd_fault_set_filter", lambda: self.let_faults_pass(True))
+
+    def let_faults_pass(self, passing: bool) -> bool:
+        """The checker guards device memory, and its handler sees to a fault there. Never stops."""
+        if passing != self.faults_pass:
+            gdb.execute(f"handle SIGSEGV {'nostop noprint' if passing else 'stop'}", to_string=True)
+        self.faults_pass = passing
+        return False
+
+    def is_unreported_crash(self) -> bool:
+        if self.faults_pass:
+            gdb.write("\nThe program has crashed in host code.\n")
+        return self.faults_pass
 
     def announce(self, always: bool = False) -> None:
         launch, thread = engine.launch(), focus.current()
@@ -39,11 +65,15 @@ class Stops:
         points = event.breakpoints if isinstance(event, gdb.BreakpointEvent) else []
         if any(probe in points for probe in self.probes):
             self.show_culprit()
-        elif not any(isinstance(point, Probe) for point in points):
+        elif any(isinstance(point, Probe) for point in points):
+            pass
+        elif is_interruption(event) and engine.launch() and focus.is_in_runtime():
+            self.show_culprit()
+        else:
             self.announce()
 
     def show_culprit(self) -> None:
-        """That is the running thread or host code; in a deadlock, the first thread that waits."""
+        """That is the running thread or host code; if all are stuck, the first thread that waits."""
         launch = engine.launch()
         frame = focus.kernel_frame() if launch else next(filter(is_users_host_frame, engine.frames()), None)
         if launch and frame is None:
