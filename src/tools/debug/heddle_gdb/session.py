@@ -47,7 +47,7 @@ class Session:
             self.meet(objfile)
 
     def meet(self, objfile: gdb.Objfile) -> None:
-        if objfile.filename and objfile.filename == objfile.progspace.filename:
+        if objfile.filename and objfile.progspace and objfile.filename == objfile.progspace.filename:
             choose_checking(Path(objfile.filename))
         elif engine.is_runtime(objfile.filename) and not self.knows_runtime:
             self.meet_runtime()
