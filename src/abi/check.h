@@ -40,6 +40,7 @@ typedef enum {
     HD_SITE_IN_LOOP = 2,
     HD_SITE_SYNCWARP = 4,
     HD_SITE_RESULT_USED = 8, /* of an atomic */
+    HD_SITE_PAST_LOOPS = 16, /* not even on the lines of one */
 } HdSiteFlag;
 
 /* In the tables, a name is an offset among the strings, and a place an index. Place 0 is unknown. */
@@ -59,8 +60,12 @@ enum { HD_UNKNOWN_SITE = UINT16_MAX };
 
 typedef struct {
     uint32_t place;
-    uint32_t variable, variable_bytes; /* of a root that is shared, local or a table */
-    uint16_t number;                   /* its index, as far as that fits */
+    union {
+        uint32_t variable; /* that a shared, local or table root is */
+        uint32_t loop;     /* the number of a barrier's innermost loop, or 0 */
+    };
+    uint32_t variable_bytes;
+    uint16_t number; /* its index, as far as that fits */
     uint8_t access, root, alignment, flags;
     uint8_t operation; /* an HdAtomicOp */
     uint8_t bytes;     /* of an atomic */
@@ -141,6 +146,9 @@ enum { HD_PASSED_BYTES = 128 };
 struct HdCheckThread {
     const HdCheckHooks *hooks;
     const HdSite *site; /* set before each call of one of the HdHooks */
+    /* At the top of a barrier's innermost loop: that loop's number in the high half, and in the low half one
+     * more, or 1 if the number was another. */
+    uint64_t turns;
     uint64_t
         loop_state; /* set before a poll: a hash of what the loop's branches depend on, apart from memory */
     /* The shadows of a call's arguments or result, as far as they fit, or that of a shuffled value. */

@@ -6,8 +6,8 @@ cp "$HEDDLE_SOURCE"/tests/data/check/* .
 marked() { { grep -noE '(error|warning): [a-z-]+' "$1" || true; } | sed 's/:/ /' | sort -u; }
 reported() { sed -nE "s/^$1:([0-9]+):[0-9]+: ((error|warning): [a-z-]+):.*/\1 \2/p" <<<"$output" | sort -u; }
 
-for name in ${PROGRAMS:-clean memory uninitialized races barriers}; do
-    heddle-cc -w ${FLAGS-} "$name.cu" -o "$name"
+for name in clean memory uninitialized races barriers; do
+    heddle-cc -w "$name.cu" -o "$name"
     if [[ $name == clean ]]; then
         succeeds heddle check "./$name"
         prints '^heddle: 0 errors in [0-9]+ launches$'

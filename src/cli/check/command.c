@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define AS_INDEX(id, flag, variable) id,
 #define AS_OPTION(id, flag, variable) {flag, (id) == LEAKS ? HD_SWITCH : HD_TAKES_VALUE},
@@ -37,6 +38,20 @@ static bool pass_settings(HdArena *arena, const HdCliRequest *request) {
     if (!device || !*device || hd_equal(device, "auto") || hd_equal(device, "gpu"))
         setenv("HEDDLE_DEVICE", "emu", true);
     return true;
+}
+
+static void append_to_variable(HdArena *arena, const char *variable, const char *item) {
+    const char *others = getenv(variable);
+    setenv(variable, others && *others ? hd_arena_format(arena, "%s:%s", others, item) : item, true);
+}
+
+/* AddressSanitizer refuses to come after a preloaded library, unless it is told otherwise. */
+static void preload_mpi_hooks(HdArena *arena, const char *root) {
+    const char *library = hd_arena_format(arena, "%s/lib/heddle/libheddle-mpi.so", root);
+    if (strpbrk(library, " :") || access(library, R_OK))
+        return; /* the loader would take that path for a list */
+    append_to_variable(arena, "LD_PRELOAD", library);
+    append_to_variable(arena, "ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 static bool write_output(HdArena *arena, json_t *report, int option, const HdCliOutput *output) {
@@ -69,6 +84,7 @@ static int run_logged(HdArena *arena, const char *root, const HdCliRequest *requ
     int error = hd_file_write(path, (HdBytes){"\n", 1}), status = EXIT_FAILURE;
     uint64_t started = 0;
     set_path(HD_CHECK_LOG, path);
+    preload_mpi_hooks(arena, root);
     if (!error) status = hd_cli_run_watched(arena, root, request, &started);
     if (started) error = hd_file_read(path, log);
     if (error) hd_say("cannot use %s for the findings: %s", path, strerror(error));

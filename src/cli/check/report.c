@@ -97,8 +97,7 @@ static const char *counted(HdArena *arena, const json_t *object, const char *key
 
 void hd_report_summarize(HdArena *arena, const json_t *report) {
     if (!hd_json_number(report, "processes")) {
-        hd_say(
-            "nothing was checked: no process used Heddle's runtime. Was the program built with heddle-cc?");
+        hd_say("nothing was checked: the program made no CUDA call, or was not built with heddle-cc");
         return;
     }
     HdText text = {0};

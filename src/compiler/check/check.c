@@ -77,12 +77,34 @@ static void check_poll(HdChecks *checks, LLVMValueRef poll) {
     checks->header.may_wait = true;
 }
 
+/* Makes the barrier's loop count its turns, if it does not yet, and returns its number. */
+static uint32_t count_turns(HdChecks *checks, LLVMValueRef barrier) {
+    const HdOrderedBlock *header = hd_check_innermost_loop(checks, barrier);
+    uintptr_t number = header ? (uintptr_t)hd_map_get(&checks->loop_numbers, header) : 0;
+    if (!header || number) return (uint32_t)number;
+    hd_map_put(&checks->loop_numbers, header, (void *)(number = ++checks->loop_count));
+    LLVMBuilderRef builder = checks->builder;
+    LLVMValueRef top = LLVMGetFirstInstruction(header->block), none = hd_check_number(checks, number << 32);
+    while (LLVMIsAPHINode(top)) top = LLVMGetNextInstruction(top);
+    LLVMPositionBuilderBefore(builder, top);
+    LLVMValueRef place = hd_check_member(checks, offsetof(HdCheckThread, turns));
+    LLVMValueRef turns = LLVMBuildLoad2(builder, checks->i64, place, "");
+    LLVMValueRef is_own = LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildSub(builder, turns, none, ""),
+                                        hd_check_number(checks, UINT32_MAX), "");
+    turns = LLVMBuildAdd(builder, LLVMBuildSelect(builder, is_own, turns, none, ""),
+                         hd_check_number(checks, 1), "");
+    LLVMBuildStore(builder, turns, place);
+    LLVMPositionBuilderBefore(builder, barrier);
+    return (uint32_t)number;
+}
+
 static void check_intrinsic(HdChecks *checks, LLVMValueRef call, HdIntrinsic intrinsic) {
     enum { SHUFFLED = 2 };
     if (hd_intrinsics[intrinsic].kind == HD_KIND_PURE) {
         hd_check_propagate(checks, call);
         return;
     }
+    HdSite site = {0};
     switch (intrinsic) {
     case HD_INTRINSIC_ATOMIC: hd_check_atomic(checks, call); return;
     case HD_INTRINSIC_FENCE:
@@ -93,14 +115,15 @@ static void check_intrinsic(HdChecks *checks, LLVMValueRef call, HdIntrinsic int
     case HD_INTRINSIC_CONVERGE:
     case HD_INTRINSIC_SLEEP: return;
     case HD_INTRINSIC_LAUNCH: checks->header.may_wait = true; break;
+    case HD_INTRINSIC_SYNCWARP: site.flags = HD_SITE_SYNCWARP; break;
+    case HD_INTRINSIC_BARRIER:
+    case HD_INTRINSIC_BARRIER_COUNT: site.loop = count_turns(checks, call); break;
     default: break;
     }
     bool shuffles = intrinsic == HD_INTRINSIC_SHUFFLE;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         if (!shuffles || i != SHUFFLED) hd_check_use(checks, call, LLVMGetOperand(call, i), HD_USE_OPERAND);
-    announce(checks,
-             hd_check_site(checks, call,
-                           (HdSite){.flags = intrinsic == HD_INTRINSIC_SYNCWARP ? HD_SITE_SYNCWARP : 0}));
+    announce(checks, hd_check_site(checks, call, site));
     if (!shuffles) return;
     send_shadow(checks, LLVMGetOperand(call, SHUFFLED), &(size_t){0});
     build_after(checks, call);
@@ -110,7 +133,7 @@ static void check_intrinsic(HdChecks *checks, LLVMValueRef call, HdIntrinsic int
 static void check_unset(HdChecks *checks, LLVMValueRef unset) {
     hd_check_replace(checks, unset, hd_check_number(checks, 0));
     if (!hd_check_is_needed(unset)) return;
-    LLVMValueRef site = hd_check_site(checks, unset, hd_check_site_of_unset(checks, unset));
+    LLVMValueRef site = plain_site(checks, unset);
     hd_check_set_shadow(checks, unset, HD_HOOK(checks, declare, checks->i64, site));
 }
 

@@ -44,7 +44,8 @@ static LLVMValueRef local_behind(LLVMValueRef pointer) { return LLVMIsAAllocaIns
 
 void hd_check_open_function(HdChecks *checks, LLVMValueRef function) {
     checks->order = hd_order_blocks(checks->arena, function);
-    checks->traits = checks->stores = checks->shadows = checks->computed = (HdMap){.arena = checks->arena};
+    checks->traits = checks->stores = checks->shadows = checks->computed = checks->loop_numbers =
+        (HdMap){.arena = checks->arena};
     checks->replacements.count = 0;
     checks->frame = NULL;
     HD_EACH_IN_ORDER(store, checks) {
@@ -186,18 +187,43 @@ static bool is_swap(LLVMValueRef instruction) {
            LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0)) == HD_ATOMIC_CAS;
 }
 
+const HdOrderedBlock *hd_check_innermost_loop(const HdChecks *checks, LLVMValueRef instruction) {
+    const HdOrderedBlock *node = hd_map_get(&checks->order.by_block, LLVMGetInstructionParent(instruction));
+    for (unsigned position = node->position + 1; position-- > 0;)
+        if (loop_has(checks, checks->order.blocks[position], instruction))
+            return checks->order.blocks[position];
+    return NULL;
+}
+
+/* In the function itself, whatever was inlined there. */
+static unsigned line_of(LLVMValueRef instruction) {
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+    while (location && LLVMDILocationGetInlinedAt(location)) location = LLVMDILocationGetInlinedAt(location);
+    return location ? LLVMDILocationGetLine(location) : 0;
+}
+
+/* Code that returns from inside a loop is not in that loop, but lies on its lines. */
+static void find_loops(HdChecks *checks) {
+    unsigned loops_end = 0, last_line = 0;
+    HD_EACH_IN_ORDER(instruction, checks) {
+        loops_end = HD_MAX(loops_end, position + checks->order.blocks[position]->loop_size);
+        if (position >= loops_end) continue;
+        last_line = HD_MAX(last_line, line_of(instruction));
+        if (LLVMIsACallInst(instruction)) add_trait(checks, instruction, HD_IN_LOOP);
+    }
+    HD_EACH_IN_ORDER(instruction, checks)
+    if (line_of(instruction) > last_line) add_trait(checks, instruction, HD_PAST_LOOPS);
+}
+
 void hd_check_find_traits(HdChecks *checks) {
     Slice deciding = {0}, compared = {0}, guessed = {0};
-    unsigned loops_end = 0;
+    find_loops(checks);
     HD_EACH_IN_ORDER(instruction, checks) {
-        const HdOrderedBlock *node = checks->order.blocks[position];
-        loops_end = HD_MAX(loops_end, position + node->loop_size);
-        if (position < loops_end && LLVMIsACallInst(instruction)) add_trait(checks, instruction, HD_IN_LOOP);
         if (condition_of(instruction)) extend(checks, &deciding, condition_of(instruction));
         if (tests_equality(instruction)) extend(checks, &compared, instruction);
         if (is_swap(instruction)) extend(checks, &guessed, LLVMGetOperand(instruction, ATOMIC_EXPECTED));
         if (hd_llvm_intrinsic_of(instruction) != HD_INTRINSIC_POLL) continue;
-        Slice polled = slice_of_loop(checks, node, false);
+        Slice polled = slice_of_loop(checks, loop_of_poll(checks, instruction), false);
         add_trait_to_slice(checks, &polled, HD_POLLED);
     }
     add_trait_to_slice(checks, &deciding, HD_DECIDES);

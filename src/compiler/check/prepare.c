@@ -50,10 +50,10 @@ bool hd_check_is_sampler(LLVMValueRef function) {
 }
 
 static LLVMValueRef call_mark(HdChecks *checks, const char *name, LLVMTypeRef result, LLVMValueRef argument) {
-    LLVMTypeRef type = LLVMFunctionType(result, &checks->pointer, 1, false);
+    LLVMTypeRef type = LLVMFunctionType(result, &checks->pointer, argument != NULL, false);
     LLVMValueRef mark = LLVMGetNamedFunction(checks->module, name);
     if (!mark) mark = LLVMAddFunction(checks->module, name, type);
-    return LLVMBuildCall2(checks->builder, type, mark, &argument, 1, "");
+    return LLVMBuildCall2(checks->builder, type, mark, &argument, argument != NULL, "");
 }
 
 static uint64_t size_of_local(const HdChecks *checks, LLVMValueRef local) {
@@ -62,14 +62,12 @@ static uint64_t size_of_local(const HdChecks *checks, LLVMValueRef local) {
     return LLVMABISizeOfType(checks->layout, LLVMGetAllocatedType(local)) * LLVMConstIntGetZExtValue(count);
 }
 
-/* The mark's operand is the variable's name. */
 static void unset_variable(HdChecks *checks, LLVMValueRef local) {
     LLVMBuilderRef builder = checks->builder;
     LLVMTypeRef type = LLVMGetAllocatedType(local);
     uint64_t bytes = size_of_local(checks, local);
     if (!bytes) return;
-    LLVMValueRef name = LLVMBuildGlobalStringPtr(builder, hd_llvm_name(local), "");
-    LLVMValueRef value = call_mark(checks, unset_name, checks->i64, name);
+    LLVMValueRef value = call_mark(checks, unset_name, checks->i64, NULL);
     if (hd_llvm_is_compound(type) || bytes > sizeof(uint64_t) ||
         8 * bytes != LLVMSizeOfTypeInBits(checks->layout, type)) {
         LLVMBuildMemSet(builder, local, LLVMBuildTrunc(builder, value, checks->i8, ""),

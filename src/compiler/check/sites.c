@@ -110,6 +110,7 @@ LLVMValueRef hd_check_site(HdChecks *checks, LLVMValueRef instruction, HdSite si
     site.number = HD_MIN(index, HD_UNKNOWN_SITE);
     site.place = add_place(checks, LLVMInstructionGetDebugLoc(instruction));
     if (hd_check_traits(checks, instruction) & HD_IN_LOOP) site.flags |= HD_SITE_IN_LOOP;
+    if (hd_check_traits(checks, instruction) & HD_PAST_LOOPS) site.flags |= HD_SITE_PAST_LOOPS;
     HD_PUSH(checks->arena, &checks->sites, site);
     LLVMValueRef offset = hd_check_number(checks, sizeof(HdCheckTables) + index * sizeof site);
     return LLVMConstGEP2(checks->i8, checks->tables, &offset, 1);
@@ -133,15 +134,6 @@ static HdSite site_of_named(HdChecks *checks, HdRoot root, LLVMValueRef key, con
     return site_of_variable(checks, root, count - 1);
 }
 
-static const char *name_of_unset(LLVMValueRef unset) {
-    LLVMValueRef text = LLVMGetInitializer(LLVMGetOperand(unset, 0));
-    return LLVMIsAConstantDataArray(text) ? LLVMGetAsString(text, &(size_t){0}) : "";
-}
-
-HdSite hd_check_site_of_unset(HdChecks *checks, LLVMValueRef unset) {
-    return site_of_named(checks, HD_ROOT_LOCAL, unset, name_of_unset(unset), unset, 0);
-}
-
 static HdSite site_of_local(HdChecks *checks, LLVMValueRef local) {
     LLVMValueRef count = LLVMGetOperand(local, 0), unset = NULL;
     if (!LLVMIsAConstantInt(count)) return (HdSite){0};
@@ -154,7 +146,7 @@ static HdSite site_of_local(HdChecks *checks, LLVMValueRef local) {
     }
     uint64_t bytes =
         LLVMABISizeOfType(checks->layout, LLVMGetAllocatedType(local)) * LLVMConstIntGetZExtValue(count);
-    return site_of_named(checks, HD_ROOT_LOCAL, local, unset ? name_of_unset(unset) : "", unset, bytes);
+    return site_of_named(checks, HD_ROOT_LOCAL, local, "", unset, bytes);
 }
 
 static HdSite site_of_shared(const HdChecks *checks, uint64_t offset) {

@@ -14,6 +14,7 @@ typedef enum {
     HD_POLLED = 4,   /* so does a branch of a loop that may be waiting */
     HD_GUESSED = 8,  /* so does the value that a compare-and-swap expects */
     HD_IN_LOOP = 16,
+    HD_PAST_LOOPS = 32,
 } HdTrait;
 
 typedef struct {
@@ -36,12 +37,13 @@ typedef struct {
     HD_VECTOR(HdSitePlace) places;
     HD_VECTOR(HdSiteVariable) variables;
     HdText strings;
+    uint32_t loop_count;
     HdMap place_numbers, string_offsets, variable_numbers;
 
     /* For the function at hand. Instructions are replaced last, so every step sees them as they were. */
     LLVMValueRef thread, hooks, frame;
     HdBlockOrder order;
-    HdMap traits, stores, shadows, computed;
+    HdMap traits, stores, shadows, computed, loop_numbers;
     HD_VECTOR(HdReplacement) replacements;
 } HdChecks;
 
@@ -68,6 +70,8 @@ void hd_check_open_function(HdChecks *checks, LLVMValueRef function);
 void hd_check_expose_waits(HdChecks *checks);
 void hd_check_find_traits(HdChecks *checks);
 HdTrait hd_check_traits(const HdChecks *checks, LLVMValueRef instruction);
+/* NULL if the instruction is in no loop. */
+const HdOrderedBlock *hd_check_innermost_loop(const HdChecks *checks, LLVMValueRef instruction);
 /* Whether anything but casts that lead nowhere uses the value. */
 bool hd_check_is_needed(LLVMValueRef value);
 /* The phis of a polling loop that its branches depend on. */
@@ -83,8 +87,6 @@ void hd_check_close_tables(HdChecks *checks);
 LLVMValueRef hd_check_site(HdChecks *checks, LLVMValueRef instruction, HdSite site);
 /* A site that knows what `base` is the start of. */
 HdSite hd_check_site_of_base(HdChecks *checks, LLVMValueRef base);
-/* A site for the variable that an unset value stands for. */
-HdSite hd_check_site_of_unset(HdChecks *checks, LLVMValueRef unset);
 /* Calls a hook with the thread and then the arguments. */
 LLVMValueRef hd_check_call(HdChecks *checks, size_t offset, LLVMTypeRef result, LLVMValueRef *arguments,
                            unsigned count);

@@ -92,6 +92,14 @@ static void bind_openmp_calls(HdArena *arena, LLVMModuleRef module) {
     LLVMDisposeBuilder(builder);
 }
 
+/* Two calls that LLVM has merged have no line, and the checker and the debugger could not say which one ran.
+ */
+static void keep_runtime_calls_apart(LLVMModuleRef module) {
+    HD_EACH_FUNCTION (function, module)
+        if (LLVMIsDeclaration(function) && hd_starts_with(hd_llvm_name(function), "cuda"))
+            hd_llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nomerge", 0);
+}
+
 static bool failed(int error, const char *action, const char *path) {
     if (error) hd_say("cannot %s %s: %s", action, path, strerror(error));
     return error;
@@ -110,6 +118,7 @@ static bool join(HdBytes bitcode, HdBytes image_bytes, char **paths) {
         name_after_image(&arena, module, &image);
         register_first(&arena, module);
         bind_openmp_calls(&arena, module);
+        keep_runtime_calls_apart(module);
         hd_host_redirect_managed(&arena, module);
         hd_llvm_write(module, &joined);
     }

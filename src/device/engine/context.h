@@ -7,9 +7,17 @@
 typedef struct {
     void *stack_pointer;
 } HdFiberContext;
+
+/* Brings in the innermost frames, for a switch that is to come. */
+static inline void hd_context_prefetch(const HdFiberContext *context) {
+    for (int offset = 0; offset < 256; offset += 64)
+        __builtin_prefetch((char *)context->stack_pointer + offset);
+}
 #else
 #include <ucontext.h>
 typedef ucontext_t HdFiberContext;
+
+static inline void hd_context_prefetch(const HdFiberContext *context) { (void)context; }
 #endif
 
 /* It lies in the mapping that it describes, above the first frame. */

@@ -89,7 +89,7 @@ void hd_thread_publish(HdCheckedThread *thread, HdSparseClock **clock) {
 }
 
 void hd_thread_acquire(HdCheckedThread *thread, HdScope scope) {
-    if (!thread->lock.address && !thread->has_clocks) return;
+    if (!thread->has_clocks) return;
     for (HdScope covered = HD_SCOPE_BLOCK; covered <= HD_MIN(scope, HD_SCOPE_DEVICE); covered++) {
         hd_sparse_join(&thread->knowledge.known, thread->unfenced[covered]);
         hd_sparse_assign(&thread->unfenced[covered], NULL);
@@ -177,6 +177,7 @@ void *hd_atomic_before(HdCheckThread *code, const HdSite *site, const char *base
 
 static void take_lock(HdCheckedThread *thread, const HdSite *site, const char *address, uint64_t free_value) {
     tick(thread);
+    hd_thread_gains_clocks(thread);
     thread->lock = (HdLock){address, free_value, site, thread->stamp, {0}};
 }
 
@@ -215,8 +216,9 @@ uint64_t hd_atomic_after(HdCheckThread *code, const HdSite *site, int order, int
                      &pending.target,
                      address,
                      site->bytes,
-                     .observes = site->flags & HD_SITE_OBSERVES ||
-                                 (site->flags & HD_SITE_RESULT_USED && thread->has_clocks)};
+                     .observes =
+                         site->flags & HD_SITE_OBSERVES ||
+                         (site->flags & HD_SITE_RESULT_USED && thread->knowledge.released[HD_SCOPE_BLOCK])};
     if (scope == HD_SCOPE_BLOCK) touch.kind += HD_ACCESS_BLOCK_READ - HD_ACCESS_ATOMIC_READ;
     uint64_t result = move_shadows(thread, site, hd_access_touch(thread, touch), shadow);
 

@@ -26,9 +26,9 @@ static void learn(HdCheckedThread *thread, const HdMeeting *meeting) {
     hd_knowledge_join(&thread->knowledge, &meeting->closed);
 }
 
-/* Absences. A thread that has exited is not waited for, which is sound if it returned early. But if it only
- * went round the barrier, it ended at the same access as those that went through. That shows when the block
- * ends. In a loop the two cannot be told apart. */
+/* Absences. A thread that has exited is not waited for, which is sound if it returned early. But it may only
+ * have gone round the barrier. Then it made more turns of the barrier's loop than those that wait, or else it
+ * ended at the same access as they do, which shows when the block ends. */
 
 static bool is_in_loop(const HdCheckedThread *thread) {
     bool found = thread->code.site->flags & HD_SITE_IN_LOOP;
@@ -37,8 +37,23 @@ static bool is_in_loop(const HdCheckedThread *thread) {
     return found;
 }
 
+/* In the kernel's own function, a thread's last place is a site. */
+static bool ended_past_loops(const HdCheckedThread *thread) {
+    const HdCheckTables *tables = thread->grid->tables;
+    return thread->last_place - (uintptr_t)tables < tables->places &&
+           ((const HdSite *)thread->last_place)->flags & HD_SITE_PAST_LOOPS;
+}
+
+/* How many turns `other` is ahead of `thread` in the loop of the barrier at which that waits, if it is in
+ * that loop. */
+static int64_t turns_ahead(const HdCheckedThread *other, const HdCheckedThread *thread) {
+    uint64_t loop = thread->code.site->loop, own = thread->code.turns, others = other->code.turns;
+    if (!loop || (own && own >> 32 != loop) || others >> 32 != loop) return 0;
+    return (int64_t)(uint32_t)others - (uint32_t)own;
+}
+
 static void note_absence(HdCheckedThread *thread, const HdCheckedThread *absent, uint32_t mask) {
-    if (!absent->last_place || is_in_loop(thread)) return;
+    if (!absent->last_place || (is_in_loop(thread) && !ended_past_loops(absent))) return;
     if (thread->passed.site && thread->last_place == absent->last_place)
         return; /* an earlier one will be reported */
     if (thread->passed.site && thread->passed.absent_rank == hd_thread_rank(absent)) return;
@@ -54,21 +69,23 @@ static const char mask_hint[] =
 static const char barrier_hint[] =
     "every thread of the block that has not returned must reach the same __syncthreads(): move it out of the branch";
 
+static void report_absence(const HdCheckedThread *thread, const HdSite *site, const HdCheckedThread *absent,
+                           uint32_t mask) {
+    HdFinding *finding = hd_thread_finding(thread, HD_BARRIER, site, NULL);
+    if (!finding) return;
+    hd_finding_side(finding, hd_thread_trace(thread, site),
+                    "%s waits here%s for %s, which goes round this call and on to the code after it",
+                    hd_phrase_thread(thread->stamp), mask ? HD_PHRASE(", by the mask 0x%08x,", mask) : "",
+                    hd_phrase_thread(absent->stamp));
+    hd_finding_close(finding, mask ? mask_hint : barrier_hint);
+}
+
 void hd_barriers_end_block(HdCheckedBlock *block) {
-    for (HdCheckedThread *thread = block->threads;
-         block->has_absences && !block->has_diverged && thread < block->threads + block->thread_count;
-         thread++) {
+    if (!block->has_absences || block->has_diverged) return;
+    for (HdCheckedThread *thread = block->threads; thread < block->threads + block->thread_count; thread++) {
         const HdCheckedThread *absent = &block->threads[thread->passed.absent_rank];
-        if (!thread->passed.site || thread->last_place != absent->last_place) continue;
-        HdFinding *finding = hd_thread_finding(thread, HD_BARRIER, thread->passed.site, NULL);
-        if (!finding) continue;
-        const char *what = thread->passed.mask
-                               ? HD_PHRASE("with the mask 0x%08x, which names", thread->passed.mask)
-                               : "for the whole block, and so for";
-        hd_finding_side(finding, hd_thread_trace(thread, thread->passed.site),
-                        "%s waits here %s %s; but that thread goes round it, and on to the code after it",
-                        hd_phrase_thread(thread->stamp), what, hd_phrase_thread(absent->stamp));
-        hd_finding_close(finding, thread->passed.mask ? mask_hint : barrier_hint);
+        if (thread->passed.site && thread->last_place == absent->last_place)
+            report_absence(thread, thread->passed.site, absent, thread->passed.mask);
     }
 }
 
@@ -83,9 +100,11 @@ static void report_divergence(const HdCheckedThread *first, const HdCheckedThrea
     first->block->has_diverged = true;
     HdFinding *finding = hd_thread_finding(first, HD_BARRIER, first->code.site, second->code.site);
     if (!finding) return;
-    hd_finding_side(finding, hd_thread_trace(first, first->code.site),
-                    "%s waits at this barrier, while others of its block wait at another",
-                    hd_phrase_thread(first->stamp));
+    hd_finding_side(
+        finding, hd_thread_trace(first, first->code.site),
+        "%s waits at this barrier, while others of its block wait %s", hd_phrase_thread(first->stamp),
+        first->code.site == second->code.site && first->path == second->path ? "in another turn of the loop"
+                                                                             : "at another");
     hd_finding_side(finding, hd_thread_trace(second, second->code.site), "%s waits here",
                     hd_phrase_thread(second->stamp));
     hd_finding_close(finding, barrier_hint);
@@ -96,24 +115,34 @@ static void arrive(HdCheckedThread *thread, bool is_aligned) {
     HdCheckedBlock *block = thread->block;
     const HdCheckedThread *first = block->first_arrival;
     if (is_aligned && !first) block->first_arrival = thread;
-    else if (is_aligned && (first->code.site != thread->code.site || first->path != thread->path))
+    else if (is_aligned && (first->code.site != thread->code.site || first->path != thread->path ||
+                            turns_ahead(thread, first)))
         report_divergence(first, thread);
     block->arrivals++;
     thread->round = block->barrier.round + 1;
-    if (!thread->has_clocks && !thread->lock.address) return;
+    if (!thread->has_clocks) return;
     hd_thread_acquire(thread, HD_SCOPE_BLOCK);
     hd_knowledge_join(&block->barrier.gathered, &thread->knowledge);
 }
 
-static void open_barrier(HdCheckedBlock *block) {
-    HdCheckedThread *end = block->threads + block->thread_count;
-    if (block->arrivals < block->thread_count && block->first_arrival) {
-        const HdCheckedThread *absent = NULL;
-        for (const HdCheckedThread *thread = block->threads; thread < end; thread++)
-            if (thread->round != block->barrier.round) absent = further(absent, thread);
-        for (HdCheckedThread *thread = block->threads; absent && thread < end; thread++)
-            if (thread->round == block->barrier.round) note_absence(thread, absent, 0);
+static void judge_absences(HdCheckedBlock *block) {
+    const HdCheckedThread *waiting = block->first_arrival, *absent = NULL,
+                          *end = block->threads + block->thread_count;
+    for (const HdCheckedThread *thread = block->threads; thread < end; thread++) {
+        if (thread->round == block->barrier.round) continue;
+        absent = further(absent, thread);
+        if (thread->round + 1 != block->barrier.round || turns_ahead(thread, waiting) <= 0 ||
+            block->has_diverged)
+            continue;
+        report_absence(waiting, waiting->code.site, thread, 0);
+        block->has_diverged = true;
     }
+    for (HdCheckedThread *thread = block->threads; absent && thread < end; thread++)
+        if (thread->round == block->barrier.round) note_absence(thread, absent, 0);
+}
+
+static void open_barrier(HdCheckedBlock *block) {
+    if (block->arrivals < block->thread_count && block->first_arrival) judge_absences(block);
     block->arrivals = 0;
     block->first_arrival = NULL;
     block->barrier_time = block->latest_time = HD_MIN(block->latest_time + 1, HD_LAST_TIME);
@@ -122,6 +151,7 @@ static void open_barrier(HdCheckedBlock *block) {
 static void depart(HdCheckedThread *thread) {
     HdCheckedBlock *block = thread->block;
     if (close_round(&block->barrier, thread->round - 1)) open_barrier(block);
+    thread->code.turns = 0;
     thread->barrier = block->first_stamp | hd_stamp(0, block->barrier_time, 0);
     thread->stamp = thread->barrier | hd_thread_rank(thread);
     thread->is_subtle = thread->grid->is_subtle || thread->has_clocks;

@@ -8,6 +8,7 @@
 #include "core/array.h"
 #include "core/clock.h"
 #include "core/observer.h"
+#include "core/selection.h"
 #include "device/engine/engine.h"
 #include "tools/check/guard.h"
 #include "tools/check/transfers.h"
@@ -113,8 +114,9 @@ static void report_early_free(const HdTracked *object, HdStream *stream) {
         hd_finding_side(finding, hd_trace_of_origin(object->freed),
                         "this frees %s, while another stream may still be using it",
                         hd_object_phrase(object));
-        hd_finding_side(finding, hd_trace_of_host(usage->position.stack), "that %s was started here",
-                        usage->launch ? "kernel" : "copy or fill");
+        hd_finding_side(finding,
+                        hd_trace_of_launch(usage->position.stack, usage->launch ? usage->launch->kernel : ""),
+                        "that %s was started here", usage->launch ? "kernel" : "copy or fill");
         hd_finding_note(finding, hd_trace_of_origin(object->made), "it was allocated here");
         hd_finding_close(finding,
                          "free it in the stream that used it last, or make the streams wait with an event");
@@ -201,6 +203,20 @@ static void exiting(void) {
     struct timespec end = hd_clock_timespec(hd_clock_now() + HD_SECOND);
     if (pthread_mutex_clocklock(&hd_checker.lock, CLOCK_MONOTONIC, &end)) return;
     report_leaks(NULL);
+    hd_checker_unlock();
+}
+
+bool __heddle_check_lend(const HdLoan *loan) {
+    if (hd_observer.device != &device) return false;
+    hd_checker_lock();
+    bool is_lent = hd_transfers_lend(loan);
+    hd_checker_unlock();
+    return is_lent;
+}
+
+void __heddle_check_return(void) {
+    hd_checker_lock();
+    hd_guard_end();
     hd_checker_unlock();
 }
 
@@ -292,6 +308,8 @@ HdStatus hd_check_start(void) {
     if (!hd_system_switch(HD_CHECK_SWITCH)) return cudaSuccess;
     if (!hd_check_read_settings(&hd_checker.arena, &hd_checker.settings) || !hd_space_reserve())
         return cudaErrorInitializationError;
+    if (hd_emulation_is_selected())
+        hd_say("this program was built with -deviceemu, and the checker reports what only that allows");
     backtrace(&(void *){NULL}, 1); /* its first call loads a library, which a signal handler must not */
     hd_guard_start();
     hd_log("%c\n", HD_LOG_PROCESS);

@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_CALLERS_SHOWN = 8 };
+enum { MOST_CALLERS_SHOWN = 8, LONGEST_NAME = 60 };
 
 typedef struct {
     HdTrace trace;
@@ -108,11 +108,9 @@ void hd_finding_set_launch(HdFinding *finding, const char *kernel, HdHostStack *
     finding->launch = stack;
 }
 
-/* The innermost frame that is the program's own, or else the innermost. */
 static const HdFrame *main_frame(const HdTrace *trace) {
-    for (unsigned i = 0; i < trace->count; i++)
-        if (!hd_frame_is_library(&trace->frames[i])) return &trace->frames[i];
-    return trace->frames;
+    const HdFrame *own = hd_trace_own_frame(trace);
+    return own ? own : trace->frames;
 }
 
 /* The order of the sides makes no difference. */
@@ -147,6 +145,12 @@ static bool is_suppressed(const HdFinding *finding) {
     return false;
 }
 
+/* A name with pages of template arguments loses them. */
+static const char *brief(const char *name) {
+    if (strlen(name) <= LONGEST_NAME || !strchr(name, '<')) return name;
+    return HD_PHRASE("%.*s<...>", (int)strcspn(name, "<"), name);
+}
+
 static HdPlace place_of(const HdFrame *frame) {
     return (HdPlace){frame->file, frame->line, frame->column, NULL};
 }
@@ -156,11 +160,11 @@ static void append_part(HdText *out, const Part *part, const char *severity) {
                   *end = frames + part->trace.count;
     hd_diagnostic_append(out, place_of(frame), severity, part->message, true);
     if (part->is_side && frame != frames)
-        hd_diagnostic_append(out, place_of(frames), "note", HD_PHRASE("inside '%s'", frames->function),
+        hd_diagnostic_append(out, place_of(frames), "note", HD_PHRASE("inside '%s'", brief(frames->function)),
                              false);
     for (unsigned shown = 0; ++frame < end && shown < (part->is_side ? MOST_CALLERS_SHOWN : 1); shown++)
         hd_diagnostic_append(out, place_of(frame), "note",
-                             HD_PHRASE("'%s' is called here", frame[-1].function), false);
+                             HD_PHRASE("'%s' is called here", brief(frame[-1].function)), false);
 }
 
 static void print(const HdFinding *finding, const char *hint) {
@@ -195,9 +199,14 @@ static void log_finding(const HdFinding *finding, const char *severity, const ch
     hd_text_free(&lines);
 }
 
+void hd_finding_dismiss(HdFinding *finding) {
+    hd_map_put(&by_key, finding->key, finding);
+    finding->unlogged = 1; /* so that it is never listed among those to log */
+}
+
 void hd_finding_close(HdFinding *finding, const char *hint) {
-    hd_finding_note(finding, hd_trace_of_host(finding->launch), "kernel '%s' was launched here",
-                    finding->kernel);
+    hd_finding_note(finding, hd_trace_of_launch(finding->launch, finding->kernel),
+                    "kernel '%s' was launched here", brief(finding->kernel));
     finding->identity = identify(finding);
     bool suppressed = is_suppressed(finding);
     finding->identity.low ^= (uint64_t)suppressed

@@ -17,6 +17,8 @@ void hd_finding_note(HdFinding *finding, HdTrace trace, const char *format, ...)
 /* Names the kernel, and adds a last note at its launch. */
 void hd_finding_set_launch(HdFinding *finding, const char *kernel, HdHostStack *stack);
 void hd_finding_close(HdFinding *finding, const char *hint);
+/* In place of all that, if it turns out to be none. */
+void hd_finding_dismiss(HdFinding *finding);
 
 /* Logs the occurrences since the last time. */
 void hd_findings_flush(void);

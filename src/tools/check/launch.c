@@ -84,6 +84,7 @@ static void start_threads(HdCheckedGrid *grid, HdCheckedBlock *block) {
         thread->grid = grid;
         thread->is_subtle = grid->is_subtle;
         thread->code.hooks = &hd_check_hooks;
+        thread->code.turns = 0;
         block->resident->warps[rank / HD_WARP_SIZE].fibers[rank % HD_WARP_SIZE].thread.tool = &thread->code;
     }
     for (HdCheckedWarp *warp = block->warps;
@@ -113,17 +114,16 @@ static void block_started(HdGrid *engine, HdResident *resident) {
 }
 
 /* What lies past a thread's `code` is rarely used, and so is cleared only when it was. */
-static void retire(HdCheckedGrid *grid, HdCheckedBlock *block) {
-    for (HdCheckedThread *thread = block->threads;
-         (block->latest_time || grid->may_wait || block->has_clocks || block->has_absences) &&
-         thread < block->threads + block->thread_count;
-         thread++) {
-        if (thread->has_clocks) hd_knowledge_assign(&thread->knowledge, NULL);
-        for (int scope = 0; thread->has_clocks && scope < HD_SCOPES; scope++)
-            hd_sparse_assign(&thread->unfenced[scope], NULL);
-        if (thread->has_clocks || thread->lock.address || thread->passed.site || thread->poll.site)
-            memset(&thread->knowledge, 0, sizeof *thread - offsetof(HdCheckedThread, knowledge));
+static void clear_threads(HdCheckedBlock *block) {
+    for (HdCheckedThread *thread = block->threads; thread < block->threads + block->thread_count; thread++) {
+        hd_knowledge_assign(&thread->knowledge, NULL);
+        for (int scope = 0; scope < HD_SCOPES; scope++) hd_sparse_assign(&thread->unfenced[scope], NULL);
+        memset(&thread->knowledge, 0, sizeof *thread - offsetof(HdCheckedThread, knowledge));
     }
+}
+
+static void retire(HdCheckedGrid *grid, HdCheckedBlock *block) {
+    if (grid->may_wait || block->has_clocks || block->has_absences) clear_threads(block);
     if (block->has_clocks) {
         hd_meeting_clear(&block->barrier);
         for (int id = 0; id < HD_NAMED_BARRIERS; id++) hd_meeting_clear(&block->named_barriers[id]);

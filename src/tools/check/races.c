@@ -71,7 +71,8 @@ static void report(const HdCheckedThread *thread, const HdTouch *touch, HdPast p
                     hd_access_name(past.kind), same_value ? " of the same value" : "");
     hd_finding_side(finding, hd_trace_of_past(past), "that %s is by %s", hd_access_name(past.kind), by);
     if (other != launch)
-        hd_finding_note(finding, hd_trace_of_host(other->position.stack), "that kernel was launched here");
+        hd_finding_note(finding, hd_trace_of_launch(other->position.stack, other->kernel),
+                        "that kernel was launched here");
     hd_target_notes(finding, touch->target, &trace);
     hd_finding_close(finding,
                      same_value

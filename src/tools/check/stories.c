@@ -83,6 +83,10 @@ static bool is_same_line(const HdTrace *a, const HdTrace *b) {
            hd_equal(a->frames->file, b->frames->file);
 }
 
+static bool is_library_kernel(const HdTrace *trace) {
+    return trace->count && !hd_trace_own_frame(&(HdTrace){1, {trace->frames[trace->count - 1]}});
+}
+
 static void report_shuffle(HdCheckedThread *thread, const HdSite *site, const HdStory *origin,
                            const HdStory *story, HdUse use) {
     HdFinding *finding = hd_thread_finding(thread, HD_BARRIER, origin->site, NULL);
@@ -109,6 +113,11 @@ static void report(HdCheckedThread *thread, const HdSite *site, uint8_t number, 
     if (!finding) return;
     HdTrace shown = hd_thread_trace(thread, site),
             source = hd_trace_of_place(grid->tables, origin->site->place, NULL);
+    /* Thrust's kernels compute with the unused end of their own tiles, and then drop the results. */
+    if (!story->target.object && source.count && !hd_trace_own_frame(&source) && is_library_kernel(&shown)) {
+        hd_finding_dismiss(finding);
+        return;
+    }
     HdTrace used = hd_trace_of_place(grid->tables, first_use->place, NULL);
     bool shows_there = story == origin || !used.count || is_same_line(&used, &shown);
     hd_finding_side(finding, shows_there ? shown : used, "a value that was never written %s, in %s",
@@ -116,8 +125,7 @@ static void report(HdCheckedThread *thread, const HdSite *site, uint8_t number, 
                                                                              : "is used in arithmetic",
                     hd_phrase_thread(story == origin || !story->stamp ? thread->stamp : story->stamp));
     if (origin->kind == HD_DECLARED) {
-        const char *name =
-            hd_tables_string(grid->tables, hd_tables_variables(grid->tables)[origin->site->variable].name);
+        const char *name = hd_declared_name(&source);
         source.count = HD_MIN(source.count, 1);
         hd_finding_side(finding, source, "it comes from %s, which is declared here without a value",
                         *name ? HD_PHRASE("'%s'", name) : "a variable");

@@ -81,9 +81,11 @@ HdTarget hd_target_of(HdCheckedThread *thread, const HdSite *site, const char *b
 }
 
 static const char *name_of(const HdTarget *target) {
-    return target->variable
-               ? hd_tables_string(hd_running_worker->grid->program->code->checks, target->variable->name)
-               : "";
+    const HdCheckTables *tables = hd_running_worker->grid->program->code->checks;
+    if (!target->variable) return "";
+    if (target->space != HD_IN_LOCAL) return hd_tables_string(tables, target->variable->name);
+    HdTrace declaration = hd_trace_of_place(tables, target->variable->place, NULL);
+    return hd_declared_name(&declaration);
 }
 
 static const char *phrase(const HdTarget *target) {

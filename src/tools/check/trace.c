@@ -8,6 +8,7 @@
 #include <ctype.h>
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <link.h>
 #include <stdlib.h>
@@ -35,16 +36,20 @@ static const char *short_path(const char *folder, const char *file) {
                                                                                  : path;
 }
 
-bool hd_frame_is_library(const HdFrame *frame) {
-    static const char *headers;
-    if (!headers) {
-        HdText root = {0};
-        hd_install_root(&root);
-        headers = short_path(hd_text_string(&root), "include/");
-        hd_text_free(&root);
-    }
-    return hd_starts_with(frame->file, headers) || hd_starts_with(frame->file, "/usr/include/") ||
-           hd_starts_with(frame->file, "/usr/lib/");
+/* The program may have been built by a Heddle in another place, so the folders are known by their names. */
+static bool is_library(const HdFrame *frame) {
+    static const char *const patterns[] = {
+        "/usr/include/*",  "/usr/lib/*",        "*include/thrust/*",           "*include/cub/*",
+        "*include/cuda/*", "*include/heddle/*", "*include/cooperative_groups*"};
+    for (size_t i = 0; i < HD_COUNT(patterns); i++)
+        if (!fnmatch(patterns[i], frame->file, 0)) return true;
+    return false;
+}
+
+const HdFrame *hd_trace_own_frame(const HdTrace *trace) {
+    for (unsigned i = 0; i < trace->count; i++)
+        if (!is_library(&trace->frames[i])) return &trace->frames[i];
+    return NULL;
 }
 
 static void add_frame(HdTrace *trace, HdFrame frame) {
@@ -127,11 +132,12 @@ static char *without_parameters(char *function) {
 }
 
 /* Each frame is a line with its function and one with FILE:LINE:COLUMN. Only the program's own are kept: not
- * the C library's, nor the stub through which clang launches a kernel. */
+ * the C library's, nor what an MPI call does, nor the stub through which clang launches a kernel. */
 static void parse_frames(char *rest, HdTrace *trace) {
     for (char *function, *place; rest && (function = strsep(&rest, "\n"));) {
         if (!*function || !(place = strsep(&rest, "\n"))) continue;
         unsigned column = take_last_number(place), line = take_last_number(place);
+        if (hd_starts_with(function, "MPI_")) trace->count = line = 0;
         if (!line || strstr(function, "__device_stub__") || (*place != '/' && access(place, R_OK))) continue;
         add_frame(trace, (HdFrame){short_path("", place), without_parameters(function), line, column});
         if (hd_equal(function, "main")) return;
@@ -150,6 +156,17 @@ HdTrace hd_trace_of_host(HdHostStack *stack) {
 }
 
 static bool is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+/* A stub that was inlined goes by its kernel's name, without the namespace. */
+HdTrace hd_trace_of_launch(HdHostStack *stack, const char *kernel) {
+    HdTrace trace = hd_trace_of_host(stack);
+    if (trace.count < 2) return trace;
+    size_t end = strcspn(kernel, "<"), length = strcspn(trace.frames->function, "<");
+    if (length <= end && !strncmp(kernel + end - length, trace.frames->function, length) &&
+        (length == end || !is_in_word(kernel[end - length - 1])))
+        memmove(trace.frames, trace.frames + 1, --trace.count * sizeof *trace.frames);
+    return trace;
+}
 
 /* The column at which the line declares the name, or 0. */
 static unsigned declared_at(const char *line, const char *qualifier, const char *name) {
@@ -176,4 +193,24 @@ HdTrace hd_trace_of_declaration(const HdTrace *near, const char *qualifier, cons
         hd_text_free(&content);
     }
     return found;
+}
+
+const char *hd_declared_name(const HdTrace *declaration) {
+    const HdFrame *place = declaration->frames;
+    HdText content = {0};
+    if (declaration->count && place->column) hd_file_read(place->file, &content);
+    char *rest = content.data, *text = NULL;
+    for (unsigned line = 0; line < place->line; line++) text = strsep(&rest, "\n");
+    const char *name = "";
+    if (text && place->column <= strlen(text)) {
+        text += place->column - 1;
+        char *end = text + strcspn(text, "[=;({,"), *start, *next = end;
+        for (int depth = 0; *next && (depth || !strchr(",;", *next)); next++)
+            depth += !!strchr("[({", *next) - !!strchr("])}", *next);
+        while (end > text && end[-1] == ' ') end--;
+        for (start = end; start > text && is_in_word(start[-1]);) start--;
+        if (*next == ';' && start > text) name = hd_arena_string(&hd_checker.arena, start, end - start);
+    }
+    hd_text_free(&content);
+    return name;
 }

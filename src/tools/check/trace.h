@@ -24,13 +24,17 @@ typedef struct HdHostStack HdHostStack;
 HdHostStack *hd_host_stack(const void *faulting);
 /* The first call for a stack runs llvm-symbolizer. NULL gives an empty trace. */
 HdTrace hd_trace_of_host(HdHostStack *stack);
+/* The same for the stack of a launch, which may start in the kernel's stub. */
+HdTrace hd_trace_of_launch(HdHostStack *stack, const char *kernel);
 /* `frame` is the thread's innermost call, or NULL if that is not known. */
 HdTrace hd_trace_of_place(const HdCheckTables *tables, uint32_t place, const HdCheckFrame *frame);
 /* Line tables do not say where variables outside functions or in shared memory are declared, so this searches
  * the files of `near` for a line with the name and `qualifier`. The trace is empty if there is none. */
 HdTrace hd_trace_of_declaration(const HdTrace *near, const char *qualifier, const char *name);
-/* Whether it lies in Heddle's headers, Thrust's or the system's. */
-bool hd_frame_is_library(const HdFrame *frame);
+/* Nor do they name local variables, so this reads the name at the declaration: "" if that has several. */
+const char *hd_declared_name(const HdTrace *declaration);
+/* The innermost frame that is not in Heddle's headers, Thrust's or the system's; or NULL. */
+const HdFrame *hd_trace_own_frame(const HdTrace *trace);
 
 static inline const char *hd_tables_string(const HdCheckTables *tables, uint32_t offset) {
     return (const char *)tables + tables->strings + offset;

@@ -256,3 +256,24 @@ void hd_transfers_request(const HdRegion *to, const HdRegion *from, struct cudaE
     if (judge_end(to, extent, sides[direction][1], true, actor))
         judge_end(from, extent, sides[direction][0], false, actor);
 }
+
+bool hd_transfers_lend(const HdLoan *loan) {
+    HdTracked *object = hd_object_near(loan->address, 0);
+    if (!object) return false;
+    const char *actor = loan->call;
+    HdRegion region = {.address = (char *)loan->address, .pitch = loan->bytes, .rows = 1};
+    size_t start = (size_t)(region.address - object->address);
+    if (loan->bytes &&
+        judge_end(&region, (struct cudaExtent){loan->bytes, 1, 1}, EITHER_SIDE, loan->writes, actor) &&
+        loan->is_contiguous)
+        hd_transfers_judge(object, start, start + loan->bytes, loan->writes, hd_order_host(),
+                           hd_host_stack(NULL), actor);
+    if (!object->chunks || start > object->bytes) return false;
+    size_t rest = object->bytes - start;
+    if (loan->writes || loan->may_write)
+        hd_shadow_fill(object, start,
+                       loan->is_contiguous && !loan->may_write ? HD_MIN(loan->bytes, rest) : rest, 0);
+    hd_guard_begin();
+    hd_guard_open(object);
+    return true;
+}

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "tools/check/loan.h"
 #include "tools/check/running.h"
 
 /* The observer's slot, for a transfer that core has not judged yet. */
@@ -17,5 +18,7 @@ HdChunk *hd_transfers_admit(HdCheckedThread *thread, const HdTouch *touch);
  * with earlier commands. `actor` is for the message: "this copy". Returns whether there was one. */
 bool hd_transfers_judge(const HdTracked *object, size_t start, size_t end, bool writes,
                         const HdSparseClock *clock, HdHostStack *stack, const char *actor);
+/* For a buffer that a library on the host uses as a copy would. Returns whether it is an object's. */
+bool hd_transfers_lend(const HdLoan *loan);
 /* Forgets the usages that the host knows to be over. */
 void hd_usages_prune(HdTracked *object);

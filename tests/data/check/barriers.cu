@@ -27,6 +27,24 @@ __global__ void uneven_loop(int *out) {
     __syncthreads();
 }
 
+__global__ void skipped_in_loop(int *out) {
+    for (int half = 32; half; half /= 2)
+        if (T < half) __syncthreads(); // error: barrier
+    if (T == 0) *out = 1;
+}
+
+__global__ void loop_left_early(int *out, int n) {
+    for (int i = T; i < n; i += 64) {
+        __syncthreads(); // error: barrier
+    }
+    out[T] = 1;
+}
+
+__global__ void different_turns() {
+    for (int i = 0; i < 4; i++)
+        if ((i + T / 32) % 2) __syncthreads(); // error: barrier
+}
+
 __global__ void mask_too_wide(int *out) {
     int value = T;
     if (T < 16) value = __shfl_sync(~0u, value, 0); // error: barrier
@@ -74,6 +92,9 @@ int main() {
     two_callers<<<1, 64>>>(out);
     gone_round<<<1, 64>>>(out);
     uneven_loop<<<1, 64>>>(out);
+    skipped_in_loop<<<1, 64>>>(out);
+    loop_left_early<<<1, 64>>>(out, 100);
+    different_turns<<<1, 64>>>();
     mask_too_wide<<<1, 32>>>(out);
     mask_without_self<<<1, 2>>>();
     from_exited_lanes<<<1, 32>>>(out, 20);

@@ -122,6 +122,19 @@ __global__ void warps(int *out, int n) {
     out[T] = s[T ^ 1];
 }
 
+__global__ void returns_from_loop(int *out, bool never) {
+    for (int i = T; i < 100; i += 64)
+        if (never) __syncthreads();
+    for (int round = 0;; round++) {
+        __syncthreads();
+        if (round == T % 3) {
+            out[T] = round;
+            return;
+        }
+        if (round % 2) __syncthreads();
+    }
+}
+
 __global__ void chain_of_masks(int *out) {
     __shared__ int s;
     if (T == 0) s = 5;
@@ -234,6 +247,7 @@ __global__ void patient(volatile int *never, int *out) {
 static void threads() {
     int *p = zeros<int>(256), *out = zeros<int>(64);
     warps<<<1, 64>>>(out, 48);
+    returns_from_loop<<<1, 64>>>(out, false);
     chain_of_masks<<<1, 3>>>(out);
     expect(out, 5);
     last_block<<<4, 64>>>(p, zeros<unsigned>(1), out);
