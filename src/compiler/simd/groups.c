@@ -90,11 +90,9 @@ static void trim(HdGroup *group) {
         group->leader = stores ? group->leader->previous : group->leader->next;
 }
 
-/* Without masks, a store with gaps is faster lane by lane, unless it may write the gaps back. */
+/* Without masks, a store with gaps is faster lane by lane. */
 static bool has_costly_gaps(const HdKernelIr *kernel, const HdGroup *group) {
-    bool costly =
-        group->leader->op == HD_OP_STORE && !group->base->shape.root && !hd_has_masks(kernel->target);
-    return costly && !hd_group_is_full(group);
+    return group->leader->op == HD_OP_STORE && !hd_has_masks(kernel->target) && !hd_group_is_full(group);
 }
 
 bool hd_group_is_full(const HdGroup *group) {

@@ -21,18 +21,21 @@ static unsigned registers_for(const HdKernelIr *kernel, const HdNode *value) {
     return hd_divide_up(hd_type_bits(value->type) * kernel->layout.width, kernel->target->vector_bits);
 }
 
-/* Cycles for each lane of a scattered access. A group's leader pays for the group. */
-static double lane_cost(HdNode *access) {
-    double cost = access->op == HD_OP_LOAD ? 1 : 1.5;
-    if (access->group) return access->group->leader == access ? cost : 0.3;
-    return hd_arg(access, 0)->shape.even ? cost : cost + 0.5;
+/* Cycles for one vector. A group's leader pays for moving the group, and each member for its shuffles. */
+static double access_cost(HdNode *access, double lanes) {
+    const HdGroup *group = access->group;
+    double cost = access->op == HD_OP_LOAD ? 1 : 1.5, fields = group ? group->field_count : 1;
+    double shuffles = fields > 1 ? fields : 0;
+    if (group && group->leader != access) return shuffles;
+    if (!hd_is_scattered(access)) return cost * fields + shuffles;
+    return (hd_arg(access, 0)->shape.even ? cost : cost + 0.5) * lanes + shuffles;
 }
 
 static Cost own_cost(HdKernelIr *kernel, HdNode *node) {
     double lanes = kernel->layout.width;
     switch (node->op) {
-    case HD_OP_LOAD: return (Cost){hd_is_scattered(node) ? lane_cost(node) * lanes : 1, 0.4};
-    case HD_OP_STORE: return (Cost){hd_is_scattered(node) ? lane_cost(node) * lanes : 2, 0.6};
+    case HD_OP_LOAD: return (Cost){access_cost(node, lanes), 0.4};
+    case HD_OP_STORE: return (Cost){access_cost(node, lanes), 0.6};
     case HD_OP_ATOMIC: return (Cost){hd_is_same_in_vector(hd_arg(node, 0)) ? 8 : 4 * lanes, 3.5};
     case HD_OP_CALL: return (Cost){40 * lanes, 36};
     case HD_OP_FDIV:
@@ -45,7 +48,7 @@ static Cost own_cost(HdKernelIr *kernel, HdNode *node) {
     default: break;
     }
     if (hd_class(node) == HD_PHI) return (Cost){0.1, 0};
-    if (!node->type || node->shape.even) return (Cost){0.3, 0.3};
+    if (!node->type || node->shape.even) return (Cost){0.15, 0.15}; /* mostly folded into addresses */
     bool long_product =
         node->op == HD_OP_MUL && hd_type_bits(node->type) == 64 && !hd_has_masks(kernel->target);
     return (Cost){(long_product ? 2.5 : 0.5) * registers_for(kernel, node), long_product ? 1 : 0.35};
@@ -72,10 +75,12 @@ static bool needs_vectors(const HdNode *node) {
     return hd_needs_lock_step(node) || (node->op == HD_OP_SET && node->slot->shape.kind == HD_LINEAR);
 }
 
-static bool is_better_scalar(HdKernelIr *kernel, const HdList *code) {
+static bool is_better_scalar(HdKernelIr *kernel, HdNode *region, const HdList *code) {
     if (!hd_list_has(code, hd_is_scattered)) return false;
     Cost cost = cost_of(kernel, code);
-    return cost.scalar * kernel->layout.width < cost.vector;
+    int64_t threads = kernel->layout.width;
+    if (region->arg_count) hd_is_integer(hd_arg(region, 0), &threads);
+    return cost.scalar * (double)HD_MIN((uint64_t)threads, kernel->layout.width) < cost.vector;
 }
 
 /* ---- Parts ---- */
@@ -164,7 +169,11 @@ static unsigned parts_for_short_code(const HdList *code, unsigned width) {
     HD_EACH_WITHIN (node, code)
         size += width == 1 ? hd_class(node) != HD_PURE : !hd_is_linear(node) || hd_is_access(node);
     if (width == 1) return size > SHORT / 4 || hd_list_has(code, diverges) ? 1 : size > 3 ? 2 : 4;
-    return hd_list_has(code, holds_up_the_rest) || size > MODERATE ? 1 : size > SHORT ? 2 : 4;
+    return hd_list_has(code, hd_is_scattered) ||
+                   size > (hd_list_has(code, holds_up_the_rest) ? SHORT / 4 : MODERATE)
+               ? 1
+           : size > SHORT ? 2
+                          : 4;
 }
 
 /* What the innermost loops want; the most modest has its way. */
@@ -287,8 +296,8 @@ static void plan_region(HdKernelIr *kernel, HdNode *region, int *budget) {
     whole_warps |=
         (row % HD_WARP_SIZE == 0) && trusts_lock_step(kernel, region, guess ? &guess->lists[HD_ELSE] : code);
     bool loops = hd_list_has(code, hd_is_loop);
-    bool scalar =
-        row == 1 || (!hd_node_has(region, needs_vectors) && !whole_warps && is_better_scalar(kernel, code));
+    bool scalar = row == 1 || (!hd_node_has(region, needs_vectors) && !whole_warps &&
+                               is_better_scalar(kernel, region, code));
     unsigned width = scalar ? 1 : kernel->layout.width,
              parts = on_fibers ? 0 : wanted_parts(kernel, code, width);
     /* Few threads may be left under a bound, and a second row would be a second stream. */
