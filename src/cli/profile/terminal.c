@@ -33,6 +33,12 @@ static const char *shown(HdArena *arena, const char *text, size_t longest) {
     return copy;
 }
 
+/* A name that is too long loses its namespaces first. */
+static const char *short_name(HdArena *arena, const char *name) {
+    const char *colon = strlen(name) > LONGEST_NAME ? memrchr(name, ':', strcspn(name, "<")) : NULL;
+    return shown(arena, colon ? colon + 1 : name, LONGEST_NAME);
+}
+
 static const char *percent(HdArena *arena, const json_t *kernel, const char *metric) {
     const json_t *value = hd_profile_metric(kernel, metric);
     return value ? hd_arena_format(arena, "%.0f%%", round(100 * json_number_value(value))) : "-";
@@ -60,7 +66,7 @@ static void print_kernels(HdArena *arena, const json_t *profile, int width, FILE
     fprintf(file, "  occupancy\n");
     for (size_t i = 0; i < HD_MIN(json_array_size(kernels), MOST_KERNELS); i++) {
         const json_t *kernel = json_array_get(kernels, i);
-        fprintf(file, "%-*s %8.0f %9s", width, shown(arena, hd_json_string(kernel, "name"), LONGEST_NAME),
+        fprintf(file, "%-*s %8.0f %9s", width, short_name(arena, hd_json_string(kernel, "name")),
                 metric_of(kernel, "launches"), duration(arena, metric_of(kernel, "seconds")));
         double conflicts = metric_of(kernel, "shared_load_conflicts") +
                            metric_of(kernel, "shared_store_conflicts") +
@@ -117,8 +123,8 @@ static void print_findings(HdArena *arena, const json_t *findings, FILE *file) {
         const char *path = hd_json_string(finding, "file");
         unsigned line = (unsigned)hd_json_number(finding, "line");
         fprintf(file, "\n%s:%u: %s: %s; %s\n", shown(arena, from_here(path), PATH_MAX), line,
-                shown(arena, hd_json_string(finding, "kernel"), LONGEST_NAME),
-                hd_json_string(finding, "message"), hd_json_string(finding, "advice"));
+                short_name(arena, hd_json_string(finding, "kernel")), hd_json_string(finding, "message"),
+                hd_json_string(finding, "advice"));
         print_source(arena, path, line, file);
     }
     if (json_array_size(findings) > MOST_FINDINGS)

@@ -35,6 +35,7 @@ const percent = share => `${Math.round(100 * share)}%`;
 const plural = (count, one, many = `${one}s`) => `${brief(count)} ${count === 1 ? one : many}`;
 const spaced = name => name.replaceAll("_", " ");
 const baseName = path => path.split("/").pop();
+const shortName = name => name.length > 40 ? name.replace(/^[^<]*::/, "") : name;
 const greatest = (items, measure) =>
   items.reduce((best, item) => measure(item) > measure(best) ? item : best, items[0]);
 

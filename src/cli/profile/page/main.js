@@ -18,7 +18,7 @@ function showKernels() {
     ["active lanes", ({ratios: {active_lanes: lanes}}) => meterCell(lanes && lanes / WARP_SIZE, lanes?.toFixed(1), 0.75)],
   ];
   const columns = [
-    ["kernel", ({name}) => html("td", {title: name}, html("code", {}, name))],
+    ["kernel", ({name}) => html("td", {title: name}, html("code", {}, shortName(name)))],
     ["launches", ({launches}) => html("td", {}, brief(launches))],
     ["time", ({seconds}) => html("td", {}, duration(seconds))],
     ...profile.counted ? counted : [],
@@ -62,7 +62,7 @@ function chooseKernel(kernel, finding = profile.findings.find(({symbol}) => symb
     greatest(kernel.lines, ({accesses}) => accesses.reduce((sum, access) => sum + access.requests + wasteOf(access), 0));
   const present = Object.entries(kernel.counters).filter(([, value]) => value);
   Object.assign(chosen, {kernel, counter: counterFor(finding?.kind, line)});
-  byId("kernel-name").textContent = kernel.name;
+  byId("kernel-name").textContent = shortName(kernel.name);
   byId("counter").replaceChildren(...present.map(([name]) => html("option", {value: name}, spaced(name))));
   byId("counter").value = chosen.counter;
   byId("counters").replaceChildren(...present.flatMap(([name, value]) => [html("dt", {title: meanings[name]}, spaced(name)), html("dd", {}, brief(value))]));
@@ -76,7 +76,7 @@ const kernelOf = finding => profile.kernels.find(({symbol}) => symbol === findin
 function showFindings() {
   byId("findings-section").hidden = !profile.findings.length;
   byId("findings").append(...profile.findings.map(finding => choosable(html("div", {class: "finding"},
-    html("code", {}, `${baseName(finding.file)}:${finding.line} in ${finding.kernel}`), html("p", {}, finding.message),
+    html("code", {}, `${baseName(finding.file)}:${finding.line} in ${shortName(finding.kernel).slice(0, 80)}`), html("p", {}, finding.message),
     html("p", {class: "advice"}, `Try: ${finding.advice}`)), () => chooseKernel(kernelOf(finding), finding))));
 }
 

@@ -26,7 +26,7 @@ function showRoofline(chosen, choose) {
     const {fp16_operations: fp16 = 0, fp32_operations: fp32 = 0, fp64_operations: fp64 = 0} = kernel.counters;
     const intensity = kernel.ratios.arithmetic_intensity ?? (fp16 + fp32 + fp64 ? Infinity : 0);
     const [x, y] = pointAt(intensity, fp64 > fp16 + fp32 ? double : single), isChosen = kernel === chosen;
-    const label = `${kernel.name.slice(0, 40)}: ${intensity ? threeDigits(intensity) : "no floating point"}`;
+    const label = `${shortName(kernel.name).slice(0, 40)}: ${intensity ? threeDigits(intensity) : "no floating point"}`;
     shapes.push(choosable(svg("circle", {cx: x, cy: y, r: isChosen ? 9 : 6, class: isChosen ? "chosen" : ""}, svg("title", {}, label)), () => choose(kernel)));
     if (isChosen) shapes.push(svg("text", x < WIDTH / 2 ? {x: x + 16, y: y + 8, class: "chosen left"} : {x, y: y + 54, class: "chosen right"}, label));
   }
