@@ -19,7 +19,8 @@ enum {
     GUARD_BYTES = 64 << 10,
     /* A guard made by mprotect takes two of the 65,530 mappings that Linux gives a process. */
     PROTECTED_STACK_BUDGET = 20000,
-    /* Stacks start at different offsets in their page, or their first frames would share a few cache sets. */
+    /* Stacks start at different offsets in their page, or their first frames would share a few cache sets.
+     * They lie an odd number of pages apart, or they would share a few sets of the TLB. */
     COLOR_STEP = 320,
     COLOR_RANGE = 4096,
 };
@@ -36,7 +37,7 @@ static bool install_guard(char *guard) {
 }
 
 HdStack *hd_stack_create(size_t bytes) {
-    bytes = hd_round_up(bytes, GUARD_BYTES);
+    bytes = hd_round_up(bytes, GUARD_BYTES) + COLOR_RANGE;
     char *guard = mmap(NULL, GUARD_BYTES + bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (guard == MAP_FAILED) return NULL;

@@ -18,7 +18,7 @@
 
 static const uint64_t patience = 100 * HD_MILLISECOND, glance = 20 * HD_MICROSECOND;
 
-static _Thread_local HdWork *executing_work;
+static _Thread_local HdSubmission *executing_work;
 static _Thread_local bool is_waiting;
 static _Atomic unsigned waiting_commands,
     running_calls; /* the first are submitted, unfinished, and may wait */
@@ -87,7 +87,7 @@ static void allocated(const HdAllocation *allocation) {
                                 .kind = allocation->kind,
                                 .context = allocation->context,
                                 .is_read_only = allocation->flags & cudaHostRegisterReadOnly,
-                                .made = {hd_host_stack(NULL)}});
+                                .made = {.stack = hd_host_stack(NULL)}});
     hd_checker_unlock();
 }
 
@@ -239,7 +239,7 @@ static void awaiting(HdContext *context, HdStream *stream, HdMarker *marker) {
 static uint64_t submitting(HdStream *stream, const HdCommand *command) {
     if (command->returns == HD_RETURN_WHEN_DONE) awaiting(stream->object.context, stream, NULL);
     hd_checker_lock();
-    HdWork *work = hd_order_submit(stream, command);
+    HdSubmission *work = hd_order_submit(stream, command);
     waiting_commands += may_wait(command);
     hd_checker_unlock();
     return (uintptr_t)work;
@@ -277,7 +277,7 @@ static void submitted(HdStream *stream, const HdCommand *command) {
 }
 
 static void executing(HdDevice *owner, const HdCommand *command) {
-    HdWork *work = executing_work = (HdWork *)(uintptr_t)command->note;
+    HdSubmission *work = executing_work = (HdSubmission *)(uintptr_t)command->note;
     if (!work) return;
     hd_checker_lock();
     hd_guard_begin();
@@ -296,7 +296,7 @@ static void executed(HdDevice *owner, const HdCommand *command) {
     (void)owner;
     if (!command->note) return;
     hd_checker_lock();
-    hd_order_finish((HdWork *)(uintptr_t)command->note);
+    hd_order_finish((HdSubmission *)(uintptr_t)command->note);
     hd_guard_end();
     hd_checker.changes++;
     running_calls -= command->kind == HD_COMMAND_CALL;

@@ -159,7 +159,7 @@ static void append_part(HdText *out, const Part *part, const char *severity) {
     const HdFrame *frames = part->trace.frames, *frame = main_frame(&part->trace),
                   *end = frames + part->trace.count;
     hd_diagnostic_append(out, place_of(frame), severity, part->message, true);
-    if (part->is_side && frame != frames)
+    if (part->is_side && frame != frames && !hd_starts_with(frames->function, "cuda"))
         hd_diagnostic_append(out, place_of(frames), "note", HD_PHRASE("inside '%s'", brief(frames->function)),
                              false);
     for (unsigned shown = 0; ++frame < end && shown < (part->is_side ? MOST_CALLERS_SHOWN : 1); shown++)

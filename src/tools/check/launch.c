@@ -199,7 +199,7 @@ static HdStatus run_with_checks(HdCheckedGrid *grid, const HdLaunch *launch, uin
     return status;
 }
 
-HdStatus hd_run_checked(HdWork *work, const HdLaunch *launch, HdGrid *engine) {
+HdStatus hd_run_checked(HdSubmission *work, const HdLaunch *launch, HdGrid *engine) {
     uint64_t blocks = hd_volume(launch->grid);
     hd_checker_lock();
     HdCheckedGrid *grid = engine->tool = hd_checker_allocate(sizeof *grid);

@@ -79,7 +79,7 @@ static bool place(HdAllocation *allocation) {
                                                .kind = allocation->kind,
                                                .context = allocation->context,
                                                .is_pooled = allocation->block,
-                                               .made = {hd_host_stack(NULL)}});
+                                               .made = {.stack = hd_host_stack(NULL)}});
     for (size_t i = 0; i < count; i++) hd_space.slots[slot_of(slots) + i] = object;
     allocation->address = address;
     allocated_bytes += bytes;
@@ -169,8 +169,9 @@ void hd_object_release(HdTracked *object) {
     allocated_bytes -= object->bytes;
     /* A fresh mapping gives back the page tables too. */
     bool open = hd_space.device_is_open && !hd_object_is_on_host(object);
-    (void)mmap(hd_space.start + slot_of(object->address) * slot_bytes, slots_for(object->bytes) * slot_bytes,
-               open ? PROT_READ | PROT_WRITE : PROT_NONE, reserving | MAP_FIXED, -1, 0);
+    if (mmap(hd_space.start + slot_of(object->address) * slot_bytes, slots_for(object->bytes) * slot_bytes,
+             open ? PROT_READ | PROT_WRITE : PROT_NONE, reserving | MAP_FIXED, -1, 0) == MAP_FAILED)
+        hd_checker_give_up("mappings");
 }
 
 /* The last part of a mangled name. A symbol that is not mangled is the name itself. */

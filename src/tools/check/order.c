@@ -53,7 +53,7 @@ static size_t count_settled(const HdSparseClock *clock, size_t at_least) {
     return at_least;
 }
 
-HdWork *hd_order_submit(HdStream *stream, const HdCommand *command) {
+HdSubmission *hd_order_submit(HdStream *stream, const HdCommand *command) {
     Stream *own = stream_of(stream);
     Context *context = context_of(stream->object.context);
     hd_order_stream_end(stream, &own->clock);
@@ -70,15 +70,15 @@ HdWork *hd_order_submit(HdStream *stream, const HdCommand *command) {
     }
     if (command->kind > HD_COMMAND_CALL) return NULL;
     own->settled_launches = count_settled(own->clock, HD_MAX(own->settled_launches, order.settled_launches));
-    HdWork *work = hd_checker_allocate(sizeof *work);
-    *work = (HdWork){.position = {own->number, order.tickets, hd_host_stack(NULL)},
-                     .context = stream->object.context,
-                     .settled_launches = own->settled_launches};
+    HdSubmission *work = hd_checker_allocate(sizeof *work);
+    *work = (HdSubmission){.position = {own->number, order.tickets, hd_host_stack(NULL)},
+                           .context = stream->object.context,
+                           .settled_launches = own->settled_launches};
     hd_sparse_assign(&work->clock, own->clock);
     return work;
 }
 
-void hd_order_finish(HdWork *work) {
+void hd_order_finish(HdSubmission *work) {
     hd_sparse_assign(&work->clock, NULL);
     hd_checker_free(work, sizeof *work);
 }
@@ -89,9 +89,9 @@ void hd_order_reach(HdContext *context, HdStream *stream, HdMarker *marker) {
     order.settled_launches = count_settled(order.host, order.settled_launches);
 }
 
-void hd_order_reach_work(const HdWork *work) { hd_sparse_join(&order.host, work->clock); }
+void hd_order_reach_work(const HdSubmission *work) { hd_sparse_join(&order.host, work->clock); }
 
-HdLaunched *hd_order_launch(HdWork *work, const HdLaunch *launch, const HdCheckTables *tables,
+HdLaunched *hd_order_launch(HdSubmission *work, const HdLaunch *launch, const HdCheckTables *tables,
                             uint64_t blocks, uint64_t *settled) {
     if (blocks > HD_LAST_BLOCK - order.blocks) hd_checker_give_up("numbers for blocks");
     HdLaunched *launched = hd_checker_allocate(sizeof *launched);

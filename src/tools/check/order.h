@@ -18,7 +18,7 @@ typedef struct {
     HdSparseClock *clock; /* by stream, the last ticket that it follows, its own included */
     HdContext *context;
     size_t settled_launches; /* it follows at least so many of the first launches */
-} HdWork;
+} HdSubmission;
 
 /* A grid that has started. Its blocks have the serial numbers from `first_block` on. */
 typedef struct {
@@ -35,17 +35,17 @@ static inline bool hd_follows(const HdSparseClock *clock, HdPosition position) {
 }
 
 /* Puts a command in the order. Gives NULL for one that touches no memory. */
-HdWork *hd_order_submit(HdStream *stream, const HdCommand *command);
-void hd_order_finish(HdWork *work);
+HdSubmission *hd_order_submit(HdStream *stream, const HdCommand *command);
+void hd_order_finish(HdSubmission *work);
 /* The host has learnt that this is done; the parameters are those of the observer's `reached`. */
 void hd_order_reach(HdContext *context, HdStream *stream, HdMarker *marker);
-void hd_order_reach_work(const HdWork *work);
+void hd_order_reach_work(const HdSubmission *work);
 /* What the host knows to be done, and what a command that was submitted to the stream now would follow. */
 const HdSparseClock *hd_order_host(void);
 void hd_order_stream_end(HdStream *stream, HdSparseClock **out);
 uint64_t hd_order_last_ticket(void);
 
 /* Enters a grid of the work, and numbers its blocks. All blocks below `settled` are ordered before it. */
-HdLaunched *hd_order_launch(HdWork *work, const HdLaunch *launch, const HdCheckTables *tables,
+HdLaunched *hd_order_launch(HdSubmission *work, const HdLaunch *launch, const HdCheckTables *tables,
                             uint64_t blocks, uint64_t *settled);
 const HdLaunched *hd_order_launch_of(uint64_t block);

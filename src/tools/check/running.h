@@ -139,7 +139,7 @@ typedef struct {
 
 struct HdCheckedGrid {
     HdGrid *engine;
-    HdWork *work;
+    HdSubmission *work;
     HdLaunched *launch;
     const HdCheckTables *tables;
     const HdImageKernel *kernel;
@@ -170,7 +170,7 @@ static inline HdCheckedWarp *hd_thread_warp(const HdCheckedThread *thread) {
 /* launch.c */
 
 /* The HdGridRunner, for the work that this thread is executing. It takes the lock. */
-HdStatus hd_run_checked(HdWork *work, const HdLaunch *launch, HdGrid *engine);
+HdStatus hd_run_checked(HdSubmission *work, const HdLaunch *launch, HdGrid *engine);
 /* Whether the kernel filter lets it through. Needs no lock. */
 bool hd_kernel_is_checked(const HdKernel *kernel);
 
@@ -272,7 +272,7 @@ void hd_barriers_explain(HdCheckedBlock *block);
 
 /* deadlock.c */
 
-void hd_deadlock_poll(HdThread *thread, uint32_t turn);
+void hd_deadlock_poll(HdThread *running, uint32_t turn);
 bool hd_deadlock_stalled(HdGrid *engine, bool has_room);
 void hd_deadlock_in_block(HdGrid *engine, HdResident *resident);
 

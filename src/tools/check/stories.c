@@ -120,9 +120,10 @@ static void report(HdCheckedThread *thread, const HdSite *site, uint8_t number, 
     }
     HdTrace used = hd_trace_of_place(grid->tables, first_use->place, NULL);
     bool shows_there = story == origin || !used.count || is_same_line(&used, &shown);
+    if (shows_there && used.count) shown.frames->column = used.frames->column;
     hd_finding_side(finding, shows_there ? shown : used, "a value that was never written %s, in %s",
-                    story == origin || (shows_there && use < HD_USE_OPERAND) ? phrase_use(use)
-                                                                             : "is used in arithmetic",
+                    story == origin || (shows_there && use <= HD_USE_ADDRESS) ? phrase_use(use)
+                                                                              : "is used in arithmetic",
                     hd_phrase_thread(story == origin || !story->stamp ? thread->stamp : story->stamp));
     if (origin->kind == HD_DECLARED) {
         const char *name = hd_declared_name(&source);

@@ -128,7 +128,10 @@ static void report(HdCheckedThread *thread, const HdSite *site, const HdTarget *
     HdTrace trace = hd_thread_trace(thread, site);
     const char *where = target->space ? hd_target_phrase(target, address - target->start)
                                       : HD_PHRASE("address 0x%zx", (size_t)address);
-    if (kind == HD_MISALIGNED) detail = HD_PHRASE(", which is not aligned to %u bytes", site->alignment);
+    if (kind == HD_MISALIGNED) {
+        detail = HD_PHRASE(", which is not aligned to %u bytes", site->alignment);
+        bytes = HD_MAX(bytes, site->alignment); /* this may be the first piece of a vector */
+    }
     hd_finding_side(finding, trace, "%s at %s%s", phrase_access(thread, site, bytes), where, detail);
     hd_target_notes(finding, target, &trace);
     hd_finding_close(finding, hint);
@@ -143,7 +146,7 @@ static bool is_usable(HdCheckedThread *thread, const HdSite *site, const HdTarge
                       const char *address, size_t bytes) {
 #define REFUSE(kind, detail, hint) (report(thread, site, target, address, bytes, kind, detail, hint), false)
     const HdTracked *object = target->object;
-    const HdWork *work = thread->grid->work;
+    const HdSubmission *work = thread->grid->work;
     if (!target->space && (uintptr_t)address < NULL_PAGE)
         return REFUSE(HD_OUT_OF_BOUNDS, ", through a null pointer",
                       "see that the pointer was set, and that its allocation succeeded");

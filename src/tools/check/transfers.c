@@ -171,8 +171,8 @@ static size_t offset_of_row(const HdUsage *usage, size_t row) {
 }
 
 /* Returns the object at one end of a transfer, if it has one, and how it is used. */
-static HdTracked *use_end(const HdWork *work, const HdRegion *region, struct cudaExtent extent, bool writes,
-                          const char *actor, HdUsage *out) {
+static HdTracked *use_end(const HdSubmission *work, const HdRegion *region, struct cudaExtent extent,
+                          bool writes, const char *actor, HdUsage *out) {
     HdTracked *object = region ? hd_object_near(region->address, 0) : NULL;
     if (!object || !object->chunks) return NULL;
     *out = usage_of(object, region, extent);
@@ -192,7 +192,7 @@ static HdTracked *use_end(const HdWork *work, const HdRegion *region, struct cud
     return object;
 }
 
-void hd_transfers_execute(const HdWork *work, const HdRegion *to, const HdRegion *from,
+void hd_transfers_execute(const HdSubmission *work, const HdRegion *to, const HdRegion *from,
                           struct cudaExtent extent) {
     const char *actor = from ? "this copy" : "this fill";
     HdUsage read = {.height = 1}, written;

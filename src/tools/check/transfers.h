@@ -9,7 +9,7 @@
 void hd_transfers_request(const HdRegion *to, const HdRegion *from, struct cudaExtent extent,
                           enum cudaMemcpyKind direction);
 /* For one that is about to be done. `from` is NULL for a fill. */
-void hd_transfers_execute(const HdWork *work, const HdRegion *to, const HdRegion *from,
+void hd_transfers_execute(const HdSubmission *work, const HdRegion *to, const HdRegion *from,
                           struct cudaExtent extent);
 /* For a kernel's access to an object: reports any race with a transfer, and returns the chunk. */
 HdChunk *hd_transfers_admit(HdCheckedThread *thread, const HdTouch *touch);
