@@ -6,7 +6,7 @@
 #include <thrust/scan.h>
 #include <thrust/transform.h>
 
-int main() {
+int main() { // NOLINT(bugprone-exception-escape): one that escapes fails the test
     std::vector<int> wanted = scrambled(1000);
     thrust::device_vector<int> numbers = wanted;
     thrust::transform(numbers.begin(), numbers.end(), numbers.begin(),

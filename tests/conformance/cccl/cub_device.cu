@@ -103,7 +103,7 @@ static void batched_copies() {
     CHECK(starts_with(out, numbers));
 }
 
-int main() {
+int main() { // NOLINT(bugprone-exception-escape): one that escapes fails the test
     greatest<__half>();
     greatest<__nv_bfloat16>();
     scans_and_selections();
