@@ -72,3 +72,12 @@ heddle-cc -c spelling.cu
 show --ptx spelling.o
 prints 'alloca.*, 16;' 1
 prints '(neg|abs)\.s16' 0
+
+# A narrow index wraps before it is widened, so its constant cannot move into the address.
+cat >narrow.cu <<'END'
+__global__ void k(const short *in, int *p) { p[0] = p[(short)(in[0] + 32760)]; }
+END
+heddle-cc -c narrow.cu
+show --ptx narrow.o
+prints 'add\.s16.*32760' 1
+prints '131040' 0

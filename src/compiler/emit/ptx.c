@@ -131,6 +131,23 @@ static bool write_text(LLVMTargetMachineRef machine, LLVMModuleRef module, HdTex
     return !hd_llvm_reported_error();
 }
 
+static bool is_narrow(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) < 32;
+}
+
+/* NVPTX takes the index of an inbounds address to be positive, and so moves the constant out of p[(short)(i +
+ * c)] although the sum may wrap. */
+static void protect_narrow_indices(LLVMModuleRef module) {
+    HD_EACH_FUNCTION (function, module)
+        HD_EACH_BLOCK (block, function)
+            HD_EACH_INSTRUCTION (address, block)
+                for (int i = 1; LLVMIsAGetElementPtrInst(address) && i < LLVMGetNumOperands(address); i++) {
+                    LLVMValueRef index = LLVMGetOperand(address, i);
+                    if (LLVMIsASExtInst(index) && is_narrow(LLVMTypeOf(LLVMGetOperand(index, 0))))
+                        LLVMSetIsInBounds(address, false);
+                }
+}
+
 bool hd_ptx_emit(LLVMModuleRef prepared, HdPtxTarget target, HdText *out) {
     LLVMModuleRef module = LLVMCloneModule(prepared);
     target.version = choose_version(module, target);
@@ -140,7 +157,10 @@ bool hd_ptx_emit(LLVMModuleRef prepared, HdPtxTarget target, HdText *out) {
     hd_llvm_run_passes(module, machine, "always-inline,default<O3>");
     hd_ptx_lower_atomics(module, target);
     hd_ptx_select_instructions(module, target);
-    hd_llvm_run_passes(module, machine, "function(adce),globaldce");
+    /* NVIDIA's assembler was seen to miscompile nested loops with two entries; fix-irreducible takes no
+     * switch. */
+    hd_llvm_run_passes(module, machine, "function(adce,lower-switch,fix-irreducible),globaldce");
+    protect_narrow_indices(module);
     hd_ptx_spell_out_padding(module);
     hd_llvm_verify(module, "lowering for the GPU");
     bool written = write_text(machine, module, out);
