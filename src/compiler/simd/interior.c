@@ -23,21 +23,20 @@ typedef struct {
     HdMap wishes; /* for a comparison, the constant that would lead to more work; or the loop that it ends */
     HdMap wide;   /* an index, computed in 64 bits */
     HD_VECTOR(HdNode *) conditions;
+    unsigned required; /* marks them, and their conjunctions */
     unsigned loop_depth;
     bool bounded; /* the region visits only the threads that have work */
     bool helps_loop;
 } Interior;
 
 static void require(Interior *in, HdNode *condition) {
-
-    if (!condition) return;
+    if (!condition || condition->mark == in->required) return;
+    condition->mark = in->required;
     if (condition->op == HD_OP_AND && condition->list == in->ranges.at.list) {
         require(in, hd_arg(condition, 0));
         require(in, hd_arg(condition, 1));
         return;
     }
-    HD_EACH (earlier, &in->conditions)
-        if (*earlier == condition) return;
     HD_PUSH(in->kernel->arena, &in->conditions, condition);
 }
 
@@ -225,20 +224,26 @@ static bool specialise(Interior *in, HdList *list) {
 
 /* ---- The test ---- */
 
-static bool changes_along_row(HdNode *value, const HdList *test) {
-    if (value->op == HD_OP_LOWEST || value->op == HD_OP_HIGHEST || value->op == HD_OP_POSITION)
-        return value->imm == HD_AXIS_X;
-    for (unsigned i = 0; value->list == test && i < value->arg_count; i++)
-        if (changes_along_row(hd_arg(value, i), test)) return true;
-    return false;
+/* Gives a new mark to the part of the test that changes along a row. */
+static unsigned mark_along_row(Interior *in) {
+    unsigned mark = hd_new_mark(in->kernel);
+    HD_EACH_NODE (node, in->ranges.at.list) {
+        for (unsigned i = 0; i < node->arg_count; i++) {
+            const HdNode *value = hd_arg(node, i);
+            bool is_end = value->op == HD_OP_LOWEST || value->op == HD_OP_HIGHEST;
+            if (is_end ? value->imm == HD_AXIS_X : value->mark == mark) node->mark = mark;
+        }
+    }
+    return mark;
 }
 
 /* What holds for a whole row comes first, so that it can leave the innermost loops in one piece. */
 static HdNode *build_test(Interior *in) {
     HdNode *test = NULL;
+    unsigned changing = mark_along_row(in);
     for (int along_row = 0; along_row < 2; along_row++)
         HD_EACH (condition, &in->conditions)
-            if (changes_along_row(*condition, in->ranges.at.list) == along_row)
+            if (((*condition)->mark == changing) == along_row)
                 test = hd_range_both(&in->ranges, test, *condition);
     return test ? test : truth(in, true);
 }
@@ -269,6 +274,7 @@ static bool add_guess(HdKernelIr *kernel, HdNode *region) {
                    {hd_before(kernel, guess), false, empty, empty},
                    .wishes = empty,
                    .wide = empty,
+                   .required = hd_new_mark(kernel),
                    .bounded = region->arg_count};
     assume_ordinary_divisors(&in, usual);
     find_wishes(&in, usual);

@@ -43,6 +43,12 @@ HdNode *hd_varying_offset(HdNode *address) {
     return found;
 }
 
+const HdNode *hd_array_of(HdNode *access) {
+    HdNode *address = hd_arg(access, 0);
+    while (address->op == HD_OP_OFFSET) address = hd_arg(address, 0);
+    return address;
+}
+
 bool hd_is_inside(const HdNode *node, const HdNode *ancestor) {
     do node = hd_parent(node);
     while (node && node != ancestor);

@@ -281,6 +281,8 @@ HdNode *hd_split_offset(HdNode *address, int64_t *bytes);
 /* The one offset on the way to the address whose index differs between lanes; NULL if there is not just one.
  */
 HdNode *hd_varying_offset(HdNode *address);
+/* The access's address without its offsets: the argument or variable that it leads into, if that is plain. */
+const HdNode *hd_array_of(HdNode *access);
 bool hd_is_inside(const HdNode *node, const HdNode *ancestor);
 /* The nearest ancestor with this op, or NULL. */
 HdNode *hd_enclosing(const HdNode *node, HdOp op);

@@ -39,8 +39,9 @@ void hd_choose_mode(HdKernelIr *kernel);
 void hd_widen_indices(HdKernelIr *kernel);
 /* Sets `outer` on the ifs and loops that must, or had better, run outside the loop over threads. */
 void hd_choose_order(HdKernelIr *kernel);
-/* For a kernel that was just imported in a layout of siblings: whether it means the same there. */
-bool hd_may_join_siblings(HdKernelIr *kernel);
+/* Adapts a kernel that was just imported in a layout of siblings. False if it would not mean the same there.
+ */
+bool hd_join_siblings(HdKernelIr *kernel);
 /* For such a kernel, once it is ordered: the best length for its rows, or 0 if it is better off without
  * siblings. */
 unsigned hd_choose_joined_row(HdKernelIr *kernel);

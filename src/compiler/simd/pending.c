@@ -19,6 +19,11 @@ static bool can_wait(const HdNode *node) {
            (node->imm == HD_ATOMIC_FADD && hd_type_bits(node->type) >= 32);
 }
 
+/* A pointer that was chosen or loaded may lead into shared memory, which does not outlast the block. */
+static bool is_surely_global(const HdKernelIr *kernel, HdNode *atomic) {
+    return !kernel->shared->used || hd_class(hd_array_of(atomic)) == HD_LEAF;
+}
+
 /* A loop may come round to anything in it. Updates of one kind commute. */
 static bool is_last(HdKernelIr *kernel, HdNode *atomic) {
     HdNode *from = atomic;
@@ -45,5 +50,6 @@ static HdPending *table_for(HdKernelIr *kernel, HdNode *atomic) {
 void hd_defer_atomics(HdKernelIr *kernel) {
     if (kernel->mode != HD_RUN_BLOCKS) return;
     HD_EACH_BELOW (node, kernel->root)
-        if (can_wait(node) && is_last(kernel, node)) node->pending = table_for(kernel, node);
+        if (can_wait(node) && is_surely_global(kernel, node) && is_last(kernel, node))
+            node->pending = table_for(kernel, node);
 }

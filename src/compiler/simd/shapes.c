@@ -23,12 +23,14 @@ static HdShape strided(HdShapeKind kind, uint64_t stride, unsigned zeros) {
 
 static HdShape likely(int64_t stride) { return strided(HD_LIKELY, (uint64_t)stride, 0); }
 
-/* If the lanes of a linear value differ only in their low bits, how many those are; otherwise 64. */
-static unsigned lane_bits(HdShape shape, unsigned width) {
+/* If the lanes of a linear value differ only in some bits below its sign, how many those are; otherwise 64.
+ */
+static unsigned lane_bits(const HdNode *value, unsigned width) {
+    HdShape shape = value->shape;
     if (shape.kind != HD_LINEAR || shape.stride < 0 || shape.stride > INT32_MAX) return 64;
     uint64_t span = (uint64_t)shape.stride * (width - 1);
     unsigned bits = span ? 64 - (unsigned)__builtin_clzll(span) : 0;
-    return bits <= shape.zeros ? bits : 64;
+    return bits <= shape.zeros && bits < hd_type_bits(value->type) ? bits : 64;
 }
 
 static HdShape join(HdShape a, HdShape b) {
@@ -86,8 +88,9 @@ static HdShape scaled(HdShape a, uint64_t factor) {
 }
 
 /* A linear value that is not constant in its vector, combined with the constant `c`. */
-static HdShape against_constant(HdOp op, HdShape a, int64_t c, unsigned width) {
-    unsigned low = lane_bits(a, width);
+static HdShape against_constant(HdOp op, const HdNode *value, int64_t c, unsigned width) {
+    HdShape a = value->shape;
+    unsigned low = lane_bits(value, width);
     bool contained = low < 64, above_lanes = contained && trailing_zeros(c) >= low;
     switch (op) {
     case HD_OP_AND:
@@ -125,7 +128,8 @@ static HdShape bitwise_shape(HdNode *node, unsigned width) {
         HdShape shape = opaque_shape(node);
         return node->op == HD_OP_AND ? strided(shape.kind, 0, HD_MAX(a.zeros, b.zeros)) : shape;
     }
-    if (hd_is_integer(hd_arg(node, 1), &c) && c != INT64_MIN) return against_constant(node->op, a, c, width);
+    if (hd_is_integer(hd_arg(node, 1), &c) && c != INT64_MIN)
+        return against_constant(node->op, hd_arg(node, 0), c, width);
     /* Splitting a flat index by a row length: most vectors lie within one row. */
     if (node->op == HD_OP_UDIV || node->op == HD_OP_SDIV) return likely(0);
     return node->op == HD_OP_UREM || node->op == HD_OP_SREM || node->op == HD_OP_AND ? likely(a.stride)
@@ -144,9 +148,8 @@ static HdShape product_shape(HdNode *node) {
 /* `t < 64` is the same for a whole vector: the bound does not cut through one. */
 static HdShape comparison_shape(HdNode *node, unsigned width) {
     HdNode *value = hd_arg(node, 0), *bound = hd_arg(node, 1);
-    unsigned low = lane_bits(value->shape, width), zeros = bound->shape.zeros;
-    if (!value->shape.stride || low >= hd_type_bits(value->type) || !hd_is_same_in_vector(bound))
-        return opaque_shape(node);
+    unsigned low = lane_bits(value, width), zeros = bound->shape.zeros;
+    if (!value->shape.stride || low == 64 || !hd_is_same_in_vector(bound)) return opaque_shape(node);
     int64_t c;
     switch (node->imm) {
     case LLVMIntEQ:
@@ -162,7 +165,7 @@ static HdShape comparison_shape(HdNode *node, unsigned width) {
 
 static HdShape extension_shape(HdNode *node, unsigned width) {
     HdShape a = hd_arg(node, 0)->shape;
-    return !a.stride || lane_bits(a, width) < hd_type_bits(hd_arg(node, 0)->type) ? a : likely(a.stride);
+    return !a.stride || lane_bits(hd_arg(node, 0), width) < 64 ? a : likely(a.stride);
 }
 
 /* An index that is clamped to a range mostly lies inside it. */

@@ -65,9 +65,19 @@ static bool follow(const Survey *s, HdNode *node, Slopes *out) {
     }
 }
 
+/* In a later sibling the terms of a sum are not the thread's own. So a promise not to wrap holds only if no
+ * term that differs can have wrapped on the way. */
+static void weaken_promises(const Survey *s, HdNode *node) {
+    for (unsigned i = 0; i < node->arg_count; i++) {
+        const HdNode *term = hd_arg(node, i);
+        if (is_balanced(s, term) || slopes_of(s, term).bare) continue;
+        node->no_signed_wrap &= term->no_signed_wrap;
+        node->no_unsigned_wrap &= term->no_unsigned_wrap;
+    }
+}
+
 static bool ignores_block_edges(HdKernelIr *kernel) {
     Survey s = {kernel, {.arena = kernel->arena}, kernel->target->block[0]};
-
     HD_EACH_BELOW (node, kernel->root) {
         bool balanced = true;
         for (unsigned i = 0; i < node->arg_count; i++) {
@@ -78,8 +88,11 @@ static bool ignores_block_edges(HdKernelIr *kernel) {
         if (balanced || (node->op == HD_OP_ICMP && hd_arg(node, 1)->op == HD_OP_ROW_LENGTH)) continue;
         Slopes *slopes = HD_NEW(kernel->arena, Slopes);
         if (!follow(&s, node, slopes)) return false;
+        weaken_promises(&s, node);
         if (slopes->block != slopes->thread * s.row) hd_map_put(&s.slopes, node, slopes);
     }
+    HD_EACH_BELOW (node, kernel->root) /* a carry stands before its next value */
+        if (node->op == HD_OP_CARRY && !is_balanced(&s, hd_arg(node, 1))) return false;
     return true;
 }
 
@@ -90,7 +103,7 @@ static bool belongs_to_one_block(const HdNode *node) {
     return hd_class(node) == HD_WAITS || hd_is_call(node);
 }
 
-bool hd_may_join_siblings(HdKernelIr *kernel) {
+bool hd_join_siblings(HdKernelIr *kernel) {
     if (hd_node_has(kernel->root, belongs_to_one_block)) return false;
     uint32_t row = kernel->target->block[0];
     if (row % HD_WARP_SIZE && hd_node_has(kernel->root, hd_needs_lock_step)) return false;

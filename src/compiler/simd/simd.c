@@ -48,8 +48,9 @@ static void finish_step(HdKernelIr *kernel, const char *name) {
 static bool import(HdKernelIr *kernel, LLVMValueRef function, HdLayout layout) {
     hd_kernel_ir_init(kernel, LLVMGetGlobalParent(function), layout);
     hd_import_kernel(kernel, function);
-    if (!kernel->refusal) hd_simplify(kernel);
-    return !kernel->refusal;
+    if (kernel->refusal) return false;
+    hd_simplify(kernel);
+    return layout.siblings == 1 || hd_join_siblings(kernel);
 }
 
 static void run_pass(HdKernelIr *kernel, const Pass *pass) {
@@ -61,8 +62,7 @@ static void run_pass(HdKernelIr *kernel, const Pass *pass) {
 /* A trial in long rows tells whether the kernel can have siblings, and how many it had better have. */
 static bool choose_siblings(HdKernelIr trial, LLVMValueRef function, HdLayout *out) {
     if (!trial.target->block[0] ||
-        !import(&trial, function, hd_layout_of_siblings(trial.target, 2 * HD_MAX_BLOCK_THREADS)) ||
-        !hd_may_join_siblings(&trial))
+        !import(&trial, function, hd_layout_of_siblings(trial.target, 2 * HD_MAX_BLOCK_THREADS)))
         return false;
     hd_find_shapes(&trial);
     for (const Pass *pass = passes; pass->run != hd_unify_loops; pass++) run_pass(&trial, pass);

@@ -11,15 +11,8 @@ static bool orders_memory(const HdNode *node) {
     return ordered || node->op == HD_OP_FENCE || hd_is_call(node) || node->is_volatile;
 }
 
-/* The argument or variable that an address leads into, as far as that is plain. */
-static const HdNode *array_of(HdNode *access) {
-    HdNode *address = hd_arg(access, 0);
-    while (address->op == HD_OP_OFFSET) address = hd_arg(address, 0);
-    return address;
-}
-
 static bool in_same_array(HdNode *a, HdNode *b) {
-    const HdNode *x = array_of(a), *y = array_of(b);
+    const HdNode *x = hd_array_of(a), *y = hd_array_of(b);
     return x == y || (hd_class(x) == HD_LEAF && x->op == y->op && x->imm == y->imm);
 }
 

@@ -57,6 +57,11 @@ BODY(LocalArrays) {
 
 // At the edge of the data, a region's second version runs in smaller gangs than the first, and on its own
 // values.
+// The lanes of one vector differ in the sign bit.
+BODY(SignedFields) {
+    return (int(t.x << 29) >> 29) + 100 * (int(t.x << 28) >> 28) + 10000 * (int(t.x << 30) >> 30);
+}
+
 BODY(TwoVersions) {
     unsigned sum = 0;
     if (t.id < parameter)
@@ -98,6 +103,7 @@ int main() {
     compare_in_all_shapes<Wrapping>("wrapping", 5, 250);
     compare_in_all_shapes<LocalArrays>("local arrays", 0, 40);
     compare_with_host<TwoVersions>("two versions", dim3(128), 300);
+    compare_with_host<SignedFields>("signed fields", dim3(128), 0);
     check_stores();
     return check_finish();
 }

@@ -116,6 +116,57 @@ __global__ void number_blocks(unsigned *out) {
     out[blockIdx.x * blockDim.x + threadIdx.x] = blockIdx.x * 100 + threadIdx.x % 8;
 }
 
+// So can this, though only from its second iteration on.
+__global__ void remember_thread(unsigned *out, int turns) {
+    unsigned previous = 0, sum = 0;
+    for (int k = 0; k < turns; k++) sum += previous, previous = threadIdx.x + k;
+    out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}
+
+// The index wraps between two blocks.
+__global__ void start_below_zero(unsigned long long *out, unsigned skipped) {
+    out[blockIdx.x * blockDim.x + threadIdx.x] = (blockIdx.x - skipped) * blockDim.x + threadIdx.x;
+}
+
+// Each round uses the last twice, so that the bounds of the result have 2^40 paths to the index.
+__host__ __device__ inline unsigned stir(unsigned value, unsigned term) {
+#pragma unroll
+    for (int round = 0; round < 40; round++) value += (value >> 3) + term;
+    return value;
+}
+
+__global__ void stir_indices(unsigned long long *out, unsigned term) {
+    out[threadIdx.x] = stir(threadIdx.x, term);
+}
+
+// The updates reach shared memory through a pointer that might have been global.
+__global__ void count_somewhere(unsigned *out, unsigned bin_count) {
+    __shared__ unsigned own[32];
+    unsigned *bins = bin_count <= 32 ? own : out;
+    own[threadIdx.x] = 0;
+    __syncthreads();
+    atomicAdd(&bins[threadIdx.x % bin_count], 1);
+    __syncthreads();
+    atomicAdd(&out[threadIdx.x], own[threadIdx.x]);
+}
+
+static void test_corners() {
+    Mirrored<unsigned> sums(40 * 20), counts(32);
+    Mirrored<unsigned long long> wide(40 * 16);
+    remember_thread<<<40, 20>>>(sums.device, 3);
+    sums.download();
+    for (unsigned i = 0; i < sums.count; i++) CHECK_EQUAL(sums[i], 2 * (i % 20) + 1);
+    start_below_zero<<<40, 16>>>(wide.device, 7);
+    wide.download();
+    for (unsigned i = 0; i < wide.count; i++) CHECK_EQUAL(wide[i], i - 7 * 16);
+    stir_indices<<<1, 64>>>(wide.device, 7);
+    wide.download();
+    for (unsigned i = 0; i < 64; i++) CHECK_EQUAL(wide[i], stir(i, 7));
+    count_somewhere<<<5, 32>>>(counts.device, 8);
+    counts.download();
+    for (unsigned i = 0; i < 32; i++) CHECK_EQUAL(counts[i], i < 8 ? 5 * 4 : 0);
+}
+
 // One warp, trusting lock step as old code does.
 __global__ void reverse_in_warp(unsigned *out) {
     __shared__ unsigned values[32];
@@ -160,6 +211,7 @@ int main() {
         out.download();
         for (unsigned i = 0; i < 32; i++) CHECK_EQUAL(out[i], 31 - i);
     }
+    test_corners();
     test_inverse_roots();
     return check_finish();
 }

@@ -79,6 +79,25 @@ static void check_bounded() {
     CHECK_EQUAL(counts[1], 130 + 93 + 56 + 19 - 18);
 }
 
+// A thread knows that it will leave before it has finished its last iteration.
+__global__ void leave_late(int *out, int limit) {
+    int value = threadIdx.x % 13;
+    bool again;
+    do {
+        again = (value += 3) < limit;
+        out[threadIdx.x] += again;
+        __syncthreads();
+        out[threadIdx.x] += 100;
+    } while (again);
+}
+
+static void check_leaving() {
+    Mirrored<int> out(64);
+    leave_late<<<1, 64>>>(out.device, 35);
+    out.download();
+    for (int t = 0; t < 64; t++) CHECK_EQUAL(out[t], 101 * ((35 - t % 13 + 2) / 3) - 1);
+}
+
 // Each warp waits for the one after it, which must therefore be let run.
 __global__ void relay(int *out) {
     __shared__ volatile int turn, value;
@@ -124,6 +143,7 @@ int main() {
         for (unsigned present : {1, 37, 100}) check_carry(block, present, present == 37 ? 0 : 6);
     for (int n : {1, 700, 9001}) check_stride(256, n), check_stride(50, n);
     check_bounded();
+    check_leaving();
     check_waiting_warps();
     return check_finish();
 }
