@@ -1,4 +1,5 @@
 // Barriers and masks that threads disagree about, and waits that cannot end.
+// tidy: skip
 // clang-format off
 #include "cases.h"
 

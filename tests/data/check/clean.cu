@@ -1,4 +1,5 @@
 // Correct code that looks suspect. The checker must find nothing here, and must not change a result.
+// tidy: skip
 // clang-format off
 #include <atomic>
 #include <cooperative_groups.h>

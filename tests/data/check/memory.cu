@@ -1,4 +1,5 @@
 // Accesses that are out of bounds, after a free or misaligned, by kernels, by copies and by the host.
+// tidy: skip
 // clang-format off
 #include "cases.h"
 

@@ -1,4 +1,5 @@
 // Device buffers in MPI calls, which count as copies.
+// tidy: skip
 // clang-format off
 #include <mpi.h>
 

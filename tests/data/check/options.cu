@@ -19,7 +19,7 @@ int main(int, char **argv) {
         twice<<<blocks, 256>>>(p);
         expect(p + count / 2, 2);
     }
-    if (strcmp(argv[1], "leak")) cudaFree(p);
+    if (strcmp(argv[1], "leak") != 0) cudaFree(p);
     puts("done");
     return argv[3] ? atoi(argv[3]) : 0;
 }

@@ -1,4 +1,5 @@
 // Races of every reach: in a warp, in a block, in a grid, between streams, and with the host.
+// tidy: skip
 // clang-format off
 #include <cooperative_groups.h>
 

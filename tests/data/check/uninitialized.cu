@@ -1,4 +1,5 @@
 // Values that were never written, and the ways in which they come to show.
+// tidy: skip
 // clang-format off
 #include "cases.h"
 
