@@ -1,5 +1,4 @@
-/* Emits the ways out of vector code: calls of scalar functions, one lane at a time, and the runtime's hooks.
- */
+/* Emits the ways out of vector code: calls of scalar functions, lane by lane, and the runtime's hooks. */
 #include "compiler/simd/emit.h"
 
 /* A CALL's first arguments are threadIdx and the rank. */

@@ -79,8 +79,7 @@ static void move_lane(HdGang *g, LLVMValueRef lane, void *context) {
     }
 }
 
-/* For elements that no instruction masks. A store of one for each lane is common, and goes without branches.
- */
+/* For elements that no instruction masks. A store of one for each lane is common, and has no branches. */
 static LLVMValueRef move_by_lanes(HdGang *g, Run run) {
     if (!run.lanes) run.lanes = LLVMConstAllOnes(hd_gang_vector_type(g, g->kernel->i1));
     run.copy = hd_gang_variable(g, run.stored ? run.stored : LLVMConstNull(run.type));

@@ -17,7 +17,6 @@ static LLVMValueRef block_field(HdGang *g, size_t array, unsigned axis) {
 
 /* Scalar functions get a thread of their own, whose index the caller sets for each lane. */
 static void make_caller(HdGang *g) {
-
     g->caller =
         LLVMBuildAlloca(g->at_entry, LLVMArrayType2(g->kernel->i64, hd_divide_up(sizeof(HdThread), 8)), "");
     hd_gang_store_field(g, g->caller, offsetof(HdThread, block), g->block);

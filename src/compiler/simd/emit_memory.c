@@ -123,8 +123,7 @@ void hd_emit_access(HdGang *g, HdNode *access) {
             hd_emit_contiguous(g, group, part, hd_gang_value(g, group->base, part));
 }
 
-/* A prefetch stands just before its access. It would bring in the very lines that a streaming store avoids.
- */
+/* A prefetch stands just before its access. It would fetch the very lines that a streaming store avoids. */
 void hd_emit_prefetch(HdGang *g, HdNode *node) {
     enum { FOR_READING = 0, INTO_LEVEL_2 = 2, DATA = 1 }; /* level 1 has too few misses in flight */
     HdNode *address = hd_arg(node, 0);

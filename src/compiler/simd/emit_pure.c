@@ -32,8 +32,8 @@ static LLVMValueRef divide_as_doubles(HdGang *g, HdOp op, LLVMValueRef a, LLVMVa
     LLVMOpcode to_real = is_signed_division(op) ? LLVMSIToFP : LLVMUIToFP;
     LLVMValueRef dividend = LLVMBuildCast(builder, to_real, a, real, "");
     LLVMValueRef divisor = LLVMBuildCast(builder, to_real, b, real, ""), quotient;
-    if (uniform) { /* half a unit outwards keeps the product with a rounded reciprocal clear of whole numbers
-                    */
+    if (uniform) {
+        /* Half a unit outwards keeps the product with a rounded reciprocal clear of whole numbers. */
         LLVMValueRef half =
             hd_gang_builtin(g, "llvm.copysign", (LLVMValueRef[]){real_like(g, dividend, 0.5), dividend});
         quotient = LLVMBuildFMul(builder, LLVMBuildFAdd(builder, dividend, half, ""),
@@ -112,8 +112,8 @@ static LLVMValueRef estimate_rsqrt(HdGang *g, LLVMValueRef x) {
 }
 
 /* AVX-512's 14-bit estimate y and one Newton step, y + y/2 * (1 - x y y). At 0 and infinity the estimate is
- * exact and the error term is a NaN, which the minimum with 1 makes harmless. AVX's
- * estimate needs so much more correction that a root and a division are as fast. */
+ * exact and the error term is a NaN, which the minimum with 1 makes harmless. AVX's estimate needs so
+ * much more correction that a root and a division are as fast. */
 static LLVMValueRef emit_rsqrt(HdGang *g, LLVMValueRef x) {
     LLVMBuilderRef builder = g->builder;
     LLVMValueRef one = real_like(g, x, 1);

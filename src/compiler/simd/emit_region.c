@@ -1,11 +1,9 @@
 /* Emits the loops that take gangs through the threads of a block.
  *
- * There is a loop for each axis, so that LLVM can hoist what a row shares and step addresses along it.
- */
+ * Each axis has a loop, so that LLVM can hoist what a row shares and step addresses along it. */
 #include "compiler/simd/emit.h"
 
-/* Some threads from the gang's origin on, and the code for them. The first gang runs even if there are none.
- */
+/* Some threads from the gang's origin on, and their code. The first gang runs even if there are none. */
 typedef struct {
     LLVMValueRef extents[HD_AXIS_COUNT];
     const HdList *code;

@@ -43,8 +43,7 @@ static void move_fields(HdGang *g, LLVMValueRef lane, void *context) {
                                   address));
 }
 
-/* Scalar accesses are faster where no lane is idle, unless there are 16 addresses to fetch out of a vector.
- */
+/* Scalar accesses are faster where no lane is idle, unless there are 16 addresses to take from a vector. */
 static bool has_instruction(HdGang *g, const Scattered *s, bool rare) {
     const HdSimdTarget *target = g->kernel->target;
     LLVMTypeRef type = hd_access_type(s->group->leader);

@@ -19,8 +19,7 @@ static HdFlowBlock *visit(HdMap *blocks, LLVMBasicBlockRef block, Blocks *post_o
     return flow;
 }
 
-/* Walks back from a latch to the header. An inner loop, found earlier, joins as a whole through its header.
- */
+/* Walks back from a latch to the header. An inner loop, found earlier, joins whole through its header. */
 static void add_to_loop(HdFlowBlock *header, HdFlowBlock *block) {
     while (block->header) block = block->header;
     if (block == header) return;

@@ -67,8 +67,7 @@ LLVMValueRef hd_gang_i32(const HdGang *g, int64_t value);
 /* The constant vector first, first + step, ... */
 LLVMValueRef hd_gang_sequence(LLVMTypeRef element, unsigned count, int64_t first, int64_t step);
 LLVMValueRef hd_gang_splat(HdGang *g, LLVMValueRef scalar, unsigned count);
-/* value + stride * steps, for an integer or a pointer. `steps` is an i32, or a vector of them like `value`.
- */
+/* value + stride * steps, for an integer or a pointer. `steps` is an i32, or a vector if `value` is. */
 LLVMValueRef hd_gang_advance(HdGang *g, LLVMValueRef value, int64_t stride, LLVMValueRef steps);
 LLVMValueRef hd_gang_add_bytes(HdGang *g, LLVMValueRef pointer, int64_t bytes);
 /* Lanes first to first + count, of two vectors laid end to end. */

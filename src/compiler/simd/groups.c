@@ -62,8 +62,7 @@ static bool try_to_add(HdGroup *group, HdNode *access) {
     return true;
 }
 
-/* Loads move up to the first of their group, past other loads. Stores move down to the last, past no access.
- */
+/* Loads move up to the first of their group, past other loads; stores down to the last, past no access. */
 static void grow(HdGroup *group) {
     bool loads = group->leader->op == HD_OP_LOAD;
     HdNode *node = group->leader->next;

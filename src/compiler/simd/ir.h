@@ -128,8 +128,7 @@ typedef struct {
     bool straight; /* it is linear, and its stride goes on from each vector of a row to the next */
 } HdShape;
 
-/* Where a value waits between regions: a scalar, one for each vector, or one for each thread, by its shape.
- */
+/* Where a value waits between regions: by its shape, one for the block, each vector or each thread. */
 typedef struct {
     unsigned id;
     LLVMTypeRef type;
@@ -152,9 +151,9 @@ typedef struct {
     HdNode *members[HD_MAX_FIELDS]; /* by field; NULL where none is touched */
     unsigned field_count;
     bool scattered; /* only each lane's own fields lie together, and `base` has no stride to speak of */
-    HdNode *
-        exchange; /* in a[i ^ k], with k the same in each vector: k. The lanes then swap places in one run. */
-    bool streams; /* its stores go past the caches when the grid is large */
+    /* In a[i ^ k], with k the same in each vector: k. The lanes then swap places in one run. */
+    HdNode *exchange;
+    bool streams;   /* its stores go past the caches when the grid is large */
     HdNode *leader; /* the member at whose place the whole group runs */
 } HdGroup;
 
@@ -278,8 +277,7 @@ bool hd_is_integer(const HdNode *node, int64_t *out);
 bool hd_equals(const HdNode *node, int64_t value);
 /* The address without the constant offset that it ends with, if it has one. */
 HdNode *hd_split_offset(HdNode *address, int64_t *bytes);
-/* The one offset on the way to the address whose index differs between lanes; NULL if there is not just one.
- */
+/* The offset on the way to the address whose index differs between lanes; NULL unless there is just one. */
 HdNode *hd_varying_offset(HdNode *address);
 /* The access's address without its offsets: the argument or variable that it leads into, if that is plain. */
 const HdNode *hd_array_of(HdNode *access);

@@ -58,6 +58,7 @@ static void split(HdKernelIr *kernel, HdNode *loop) {
 
     loop->args[0] = all_again;
 
+    /* The limit tells streams.c how much data there is. */
     HdNode *limit = hd_comparison_of(again, true).b;
     if (limit->op == HD_OP_SEXT || limit->op == HD_OP_ZEXT) limit = hd_arg(limit, 0);
     if (limit->op == HD_OP_ARGUMENT && kernel->layout.siblings > 1) kernel->item_count = limit;

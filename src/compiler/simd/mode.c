@@ -52,8 +52,7 @@ static bool is_only_atomic_at_address(HdNode *atomic, HdNode *loop) {
 }
 
 /* Whether the loop can go round unchanged until another thread writes what this node reads. Not so a probe of
- * a hash table, which moves on; a compare-and-swap that retries with what it saw; or a draw from a counter.
- */
+ * a hash table, which moves on; a compare-and-swap that retries with what it saw; or a counter's draw. */
 static bool polls(HdNode *node, HdNode *loop) {
     enum { DEPTH = 6 };
     if (node->op != HD_OP_ATOMIC && !(node->op == HD_OP_LOAD && node->is_volatile)) return false;
@@ -110,8 +109,7 @@ static Outcome run_ahead(HdNode *node, HdNode *loop) {
 }
 
 /* Lanes that are masked off while the loop spins stand just after a divergent ancestor, or at its else arm.
- * The loop may hang if one of them had a signal to give before it would have to wait for the others anyway.
- */
+ * The loop may hang if one of them had a signal to give before it must wait for the others anyway. */
 static bool parks_a_signaller(HdNode *loop) {
     bool parked = is_divergent(loop);
     for (HdNode *node = loop, *parent; (parent = hd_parent(node)); node = parent) {

@@ -28,8 +28,7 @@ static bool computes_the_same(HdNode *a, HdNode *b) {
 static void merge_in_list(HdKernelIr *kernel, HdList *list, HdMap *latest) {
     HD_EACH_NODE (node, list) {
         for (unsigned i = 0; hd_class(node) == HD_CONTROL && i < HD_PHIS; i++) {
-            /* The other arm of a guess runs in gangs of another size, for which earlier values do not serve.
-             */
+            /* The other arm of a guess runs in gangs of another size, which earlier values do not fit. */
             bool apart = node->guess && i == HD_ELSE;
             merge_in_list(kernel, &node->lists[i], apart ? &(HdMap){.arena = kernel->arena} : latest);
         }

@@ -26,7 +26,6 @@ static bool streams(HdKernelIr *kernel, HdNode *loop) {
     HD_EACH_BELOW (node, loop) {
         if (node->op == HD_OP_LOOP || node->op == HD_OP_CALL || hd_needs_lock_step(node)) return false;
         nodes += !hd_is_linear(node);
-
         carried += node->op == HD_OP_CARRY && !hd_is_linear(node);
         if (!hd_is_stream(node) || !hd_is_inside(hd_arg(node, 0), loop)) continue;
         stream_count++;

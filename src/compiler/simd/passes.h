@@ -3,8 +3,7 @@
 
 #include "compiler/simd/ir.h"
 
-/* On LLVM's IR: specialises, inlines and canonicalises. Returns why the kernel cannot be SIMD code, or NULL.
- */
+/* On LLVM's IR: specialises, inlines and canonicalises. Returns why it cannot be SIMD code, or NULL. */
 const char *hd_prepare_kernel(HdArena *arena, LLVMValueRef function, const HdSimdTarget *target);
 
 /* The layout in which vectors and warps are the threads that CUDA says they are. */
@@ -39,8 +38,7 @@ void hd_choose_mode(HdKernelIr *kernel);
 void hd_widen_indices(HdKernelIr *kernel);
 /* Sets `outer` on the ifs and loops that must, or had better, run outside the loop over threads. */
 void hd_choose_order(HdKernelIr *kernel);
-/* Adapts a kernel that was just imported in a layout of siblings. False if it would not mean the same there.
- */
+/* Adapts a kernel that was just imported in a layout of siblings. False if that changes its meaning. */
 bool hd_join_siblings(HdKernelIr *kernel);
 /* For such a kernel, once it is ordered: the best length for its rows, or 0 if it is better off without
  * siblings. */

@@ -180,7 +180,6 @@ static unsigned parts_for_short_code(const HdList *code, unsigned width) {
 static unsigned wanted_parts(HdKernelIr *kernel, const HdList *code, unsigned width) {
     if (!hd_list_has(code, hd_is_loop)) {
         bool chained = width > 1 && !hd_list_has(code, holds_up_the_rest);
-
         return HD_MAX(chained ? parts_for_chain(kernel, code) : 1, parts_for_short_code(code, width));
     }
     unsigned parts = width == 1 ? 1 : HD_MAX_PARTS;

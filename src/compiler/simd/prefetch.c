@@ -8,8 +8,7 @@
 
 enum { LINES_AHEAD = 128 }; /* about a microsecond of one core's bandwidth */
 
-/* A contiguous access to global memory that each thread makes once in a block, or in a turn of an outer loop.
- */
+/* A contiguous access to global memory that each thread makes once, or once in a turn of an outer loop. */
 static bool is_candidate(HdNode *node) {
     const HdNode *loop = hd_enclosing(node, HD_OP_LOOP);
     return hd_is_stream(node) && !node->is_volatile && (!loop || loop->outer);
@@ -40,7 +39,6 @@ static bool interrupts_streams(const HdNode *node) {
 }
 
 void hd_add_prefetches(HdKernelIr *kernel) {
-
     if (kernel->mode == HD_RUN_WARPS || kernel->layout.siblings > 1) return;
     if (!hd_node_has(kernel->root, interrupts_streams)) return;
     Accesses streams = distinct_streams(kernel);

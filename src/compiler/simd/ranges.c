@@ -3,8 +3,7 @@
  *
  * Sums and products are bounded as if they did not wrap, which leaves them congruent to the real ones. Only
  * an operation that would see a wrap, such as a comparison, adds the condition that the number fits its type.
- * Bounds that are certain at compile time go along, to spare conditions and to keep 64 bits from overflowing.
- */
+ * Bounds that are certain at compile time go along, to spare conditions and to stay within 64 bits. */
 
 #include "compiler/simd/ranges.h"
 

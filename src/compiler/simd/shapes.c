@@ -23,8 +23,7 @@ static HdShape strided(HdShapeKind kind, uint64_t stride, unsigned zeros) {
 
 static HdShape likely(int64_t stride) { return strided(HD_LIKELY, (uint64_t)stride, 0); }
 
-/* If the lanes of a linear value differ only in some bits below its sign, how many those are; otherwise 64.
- */
+/* If the lanes of a linear value differ only in some bits below its sign, how many; otherwise 64. */
 static unsigned lane_bits(const HdNode *value, unsigned width) {
     HdShape shape = value->shape;
     if (shape.kind != HD_LINEAR || shape.stride < 0 || shape.stride > INT32_MAX) return 64;
@@ -63,8 +62,7 @@ static HdShape phi_shape(HdNode *phi) {
     if (both.kind == HD_SHAPE_UNKNOWN) both.kind = HD_UNIFORM;
     if (phi->op == HD_OP_CARRY) return join(phi->shape, both);
     if (a.kind != HD_SHAPE_UNKNOWN && b.kind != HD_SHAPE_UNKNOWN) return picked_by(condition, both);
-    /* Only one arm's lanes use it. It is not uniform in the block: a vector without such lanes has no value.
-     */
+    /* Only one arm's lanes use it. It is not uniform: a vector without such lanes has no value. */
     if (!hd_is_uniform(condition)) both.kind = HD_MAX(both.kind, HD_LINEAR);
     return both;
 }
@@ -187,8 +185,7 @@ static HdShape select_shape(HdNode *node) {
 
 static HdShape same_in_vector_if(bool condition) { return condition ? strided(HD_LINEAR, 0, 0) : varying; }
 
-/* A shuffle from one lane gives a whole segment the same value; bits 8 to 12 of its clamp set the segments.
- */
+/* A shuffle from one lane gives a whole segment one value; bits 8 to 12 of its clamp set the segments. */
 static HdShape shuffle_shape(HdNode *node, unsigned width) {
     int64_t clamp;
     return same_in_vector_if(node->imm == HD_SHUFFLE_INDEX && hd_is_same_in_vector(hd_arg(node, 2)) &&

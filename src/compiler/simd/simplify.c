@@ -2,8 +2,7 @@
  * and after; this is about the ifs, loops and phis. */
 #include "compiler/simd/passes.h"
 
-/* Running this many operations for nothing costs no more than testing a mask and mispredicting now and then.
- */
+/* Running this many operations for nothing costs no more than testing a mask and at times mispredicting. */
 enum { MAX_SPECULATED_NODES = 12, MAX_HOISTED_DEPTH = 3 };
 
 static bool is_cheap(const HdNode *node) {
