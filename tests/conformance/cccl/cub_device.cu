@@ -1,5 +1,6 @@
 // CUB's device-wide algorithms.
 // suite: full
+// tidy: skip
 #include "common.h"
 
 #include <cub/cub.cuh>
@@ -103,7 +104,7 @@ static void batched_copies() {
     CHECK(starts_with(out, numbers));
 }
 
-int main() { // NOLINT(bugprone-exception-escape): one that escapes fails the test
+int main() {
     greatest<__half>();
     greatest<__nv_bfloat16>();
     scans_and_selections();

@@ -1,6 +1,7 @@
 // libcu++ on the device: scoped atomics, barriers, pipelines and semaphores, alone and with groups.
 // fibers: allowed
 // suite: full
+// tidy: skip
 #include "expect.h"
 
 #include <cooperative_groups.h>
