@@ -14,7 +14,7 @@ HD_INTRINSICS(DECLARE)
 static State pack(unsigned pending, unsigned expected) { return (State)pending << 32 | expected << 1; }
 static unsigned expected_of(State state) { return (unsigned)state >> 1; }
 
-static State access(HdAtomicOp op, HdOrder order, State *barrier, State value) {
+static State update(HdAtomicOp op, HdOrder order, State *barrier, State value) {
     return __heddle_atomic(op, sizeof *barrier, order, HD_SCOPE_BLOCK, barrier, value, 0);
 }
 
@@ -24,13 +24,13 @@ void __heddle_ptx_mbarrier_init(State *barrier, unsigned count) { *barrier = pac
 
 /* `dropped` of the `count` arrivals leave for good. The last arrival starts the next phase. */
 State __heddle_ptx_mbarrier_arrive(State *barrier, unsigned count, unsigned dropped) {
-    State old = access(HD_ATOMIC_ADD, HD_ACQ_REL, barrier, -pack(count, dropped));
+    State old = update(HD_ATOMIC_ADD, HD_ACQ_REL, barrier, -pack(count, dropped));
     if (__heddle_ptx_mbarrier_pending(old) == count)
-        access(HD_ATOMIC_ADD, HD_RELEASE, barrier, pack(expected_of(old) - dropped, 0) + (old & 1 ? -1 : 1));
+        update(HD_ATOMIC_ADD, HD_RELEASE, barrier, pack(expected_of(old) - dropped, 0) + (old & 1 ? -1 : 1));
     return old;
 }
 
 /* Whether the phase of this parity, the lowest bit, has ended. */
 int __heddle_ptx_mbarrier_is_over(State *barrier, unsigned parity) {
-    return (access(HD_ATOMIC_LOAD, HD_ACQUIRE, barrier, 0) ^ parity) & 1;
+    return (update(HD_ATOMIC_LOAD, HD_ACQUIRE, barrier, 0) ^ parity) & 1;
 }

@@ -61,7 +61,7 @@ inline void parse_options(int argc, char **argv, const char *summary, std::initi
         }
         if (option->given) {
             *option->given = true;
-        } else if (++i == argc || !option->take(argv[i])) {
+        } else if (const char *value = argv[++i]; !value || !option->take(value)) {
             if (option->text) fprintf(stderr, "%s needs a file name\n", option->name);
             else
                 fprintf(stderr, "%s needs a whole number from %ld to %ld\n", option->name, option->least,

@@ -138,7 +138,7 @@ static void add_device_side(const HdBuild *build, HdStrings *argv, HdArch arch) 
 static void add_cuda_flags(HdBuild *build, HdStrings *argv, const HdUnit *unit, const HdPass *pass) {
     /* Without a --cuda-path, clang would read the version of any toolkit that it finds. */
     HD_ADD(build, argv, "-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
-           "-target-sdk-version=" HD_CUDA_MAJOR ".0", "-Xclang", "-disable-llvm-passes");
+           ("-target-sdk-version=" HD_CUDA_MAJOR ".0"), "-Xclang", "-disable-llvm-passes");
     HD_ADD_FORMAT(build, argv, "-std=%s", cuda_standard(&build->options));
     HD_ADD_FORMAT(build, argv, "--include=%s/cuda_runtime.h", build->toolchain.include);
     if (build->options.relocatable)

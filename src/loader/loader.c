@@ -29,8 +29,8 @@ static void *require(void *found) {
 
 /* Priorities up to 100 are the implementation's, which this is: kernels are registered at 101. */
 static void load(void) {
-    static const char *const places[] = {HD_LIBRARY_NAME, HD_LIBRARY_FOLDER "/" HD_LIBRARY_NAME,
-                                         "$ORIGIN/" HD_LIBRARY_NAME};
+    static const char *const places[] = {HD_LIBRARY_NAME, (HD_LIBRARY_FOLDER "/" HD_LIBRARY_NAME),
+                                         ("$ORIGIN/" HD_LIBRARY_NAME)};
     void *library = NULL;
     for (size_t i = 0; !library && i < sizeof places / sizeof *places; i++)
         library = dlopen(places[i], RTLD_NOW);

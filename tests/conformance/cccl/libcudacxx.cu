@@ -2,6 +2,7 @@
 // fibers: allowed
 // suite: full
 // tidy: skip
+// tidy: skip
 #include "expect.h"
 
 #include <cooperative_groups.h>

@@ -1,6 +1,7 @@
 // Dynamic parallelism: kernels launched by kernels, their order, and the runtime calls of device code.
 // flags: -rdc=true
 // devices: cpu emu
+// tidy: skip
 #include "check.h"
 
 #define LAST_ERROR() cudaGetLastError() // serves both sides

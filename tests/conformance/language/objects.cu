@@ -136,6 +136,7 @@ struct Anchored {
     __device__ Anchored() {}
     __device__ Anchored(const Anchored &) {}
 };
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the copy is what is tested
 __device__ __noinline__ bool stays_put(Anchored object, int2 plain) {
     return ++plain.x == 2 && object.self == &object;
 }

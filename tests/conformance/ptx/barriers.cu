@@ -72,7 +72,7 @@ __global__ void phases(const unsigned *in, unsigned *out) {
             break;
         }
         asm volatile("mbarrier.arrive.shared.b64 %0, [%1];" : "=l"(state) : "r"(barrier) : "memory");
-        do
+        do // NOLINT(bugprone-infinite-loop): the asm sets `over`
             asm volatile(
                 "{ .reg .pred p; nanosleep.u32 20; mbarrier.test_wait.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
                 : "=r"(over)

@@ -1,4 +1,5 @@
 // texture<T, N> and surface<void, N>, which CUDA 12 removed.
+// tidy: skip
 #include "check.h"
 
 texture<int> numbers;

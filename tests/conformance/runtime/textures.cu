@@ -128,7 +128,7 @@ static void cubes(Fetch kind) {
         new_array(4, 4, faces, cudaArrayCubemap | (kind == CUBES ? cudaArrayLayered : 0));
     Mirrored<float4> points(16 * faces);
     for (int i = 0; i < 16 * faces; i++) {
-        float s = i % 4 - 1.5f, t = i / 4 % 4 - 1.5f, layer = i / 96;
+        float s = i % 4 - 1.5f, t = i / 4 % 4 - 1.5f, layer = floorf(i / 96.0f);
         const float4 directions[] = {{2, -t, -s, layer}, {-2, -t, s, layer}, {s, 2, t, layer},
                                      {s, -2, -t, layer}, {s, -t, 2, layer},  {-s, -t, -2, layer}};
         points[i] = directions[i / 16 % 6];
@@ -158,7 +158,8 @@ static void mipmaps(Fetch kind, bool blend) {
     for (int i = 0; i < 10; i++) {
         auto at = [](int level) { return texel(0.7 * (W >> level), 0.6 * (H >> level), 0, level); };
         float level = fminf(fmaxf(i * 0.5f - 0.75f, 0), 3), weight = level - floorf(level);
-        float wanted = blend ? (1 - weight) * at(level) + weight * at(ceilf(level)) : at(level + 0.5f);
+        float wanted =
+            blend ? (1 - weight) * at(level) + weight * at(ceilf(level)) : at(floorf(level + 0.5f));
         CHECK_NEAR(points[i].x, wanted, 0.01);
     }
     CHECK_CUDA(cudaFreeMipmappedArray(resource.res.mipmap.mipmap));
@@ -197,8 +198,8 @@ static void decode(cudaChannelFormatDesc format, bool as_fraction, const void *b
     out.download();
     if (srgb) CHECK_NEAR(*(float *)&out[1], *(const float *)wanted, 0.002);
     else
-        CHECK_THAT(!memcmp(out.host, all, sizeof all), "format %d of %d bits, fraction %d", format.f,
-                   format.x, as_fraction);
+        CHECK_THAT(!memcmp((const char *)out.host, (const char *)all, sizeof all),
+                   "format %d of %d bits, fraction %d", format.f, format.x, as_fraction);
     CHECK_CUDA(cudaDestroyTextureObject(texture));
 }
 
