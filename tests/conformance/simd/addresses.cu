@@ -59,7 +59,8 @@ BODY(LocalArrays) {
 // values.
 // The lanes of one vector differ in the sign bit.
 BODY(SignedFields) {
-    return (int(t.x << 29) >> 29) + 100 * (int(t.x << 28) >> 28) + 10000 * (int(t.x << 30) >> 30);
+    const unsigned *middle = table + parameter;
+    return middle[int(t.x << 30) >> 30] + 3 * middle[int(t.x << 29) >> 29] + 5 * (int(t.x << 28) >> 28);
 }
 
 BODY(TwoVersions) {
@@ -103,7 +104,7 @@ int main() {
     compare_in_all_shapes<Wrapping>("wrapping", 5, 250);
     compare_in_all_shapes<LocalArrays>("local arrays", 0, 40);
     compare_with_host<TwoVersions>("two versions", dim3(128), 300);
-    compare_with_host<SignedFields>("signed fields", dim3(128), 0);
+    compare_with_host<SignedFields>("signed fields", dim3(128), 8);
     check_stores();
     return check_finish();
 }
