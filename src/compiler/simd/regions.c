@@ -189,8 +189,8 @@ static void cut_loop(Cutter *c, HdNode *loop) {
     give_slots(kernel, carries);
     share_slots(loop);
     give_slots(kernel, results);
-    HD_EACH_NODE (carry, carries) /* `running` guards each region, to the end of the iteration */
-        if (carry->slot && carry != running) update_in_place(kernel, carry);
+    HD_EACH_NODE (carry, carries) /* a flag may guard later regions, by uses that are not made yet */
+        if (carry->slot && carry->type != kernel->i1) update_in_place(kernel, carry);
 
     Assignments first = {0}, next = {0};
     add_assignments(kernel, carries, 0, &first);

@@ -80,11 +80,26 @@ BODY(SharedByRow) {
     return sum + steps * steps;
 }
 
+// A streaming loop takes the control around it outside the loop over threads. There each arm tests the flag
+// again.
+BODY(FlippedFlag) {
+    unsigned sum = 0;
+    bool flag = table[t.id] % 2;
+    for (int turn = 0; turn < parameter % 5; turn++) {
+        flag = !flag;
+        if (flag)
+            for (int k = t.id; k < 4 * parameter; k += parameter) sum += table[k + turn];
+        else sum = sum * 3 + table[turn];
+    }
+    return sum;
+}
+
 int main() {
     compare_in_all_shapes<ManyExits>("many exits", 0, 40);
     compare_in_all_shapes<Irreducible>("irreducible", 0, 25);
     compare_in_all_shapes<RaggedRows>("ragged rows", 0, 3);
     compare_in_all_shapes<CallsAndDivision>("calls and division", 1, 400000007);
     compare_with_host<SharedByRow>("shared by a row", dim3(32, 2), 20);
+    compare_with_host<FlippedFlag>("flipped flag", dim3(128), 384);
     return check_finish();
 }
