@@ -126,24 +126,24 @@ static void check_rounding_modes(unsigned samples) {
 static void check_fast_functions(unsigned samples) {
     for (unsigned i = 0; i < samples; i++) {
         float x = (float)(i < SPECIAL_COUNT ? special_value(i, true) : random_argument(-110, 110, true));
-        double growth = isfinite(x) ? fabs(x) : 0;
-        CHECK_UNITS(exp2f, x, exp2(x), 2);
-        CHECK_UNITS(expf, x, exp(x), 2 + floor(1.173 * growth));
+        double growth = isfinite(x) ? fabsf(x) : 0;
+        CHECK_UNITS(exp2f, x, exp2((double)x), 2);
+        CHECK_UNITS(expf, x, exp((double)x), 2 + floor(1.173 * growth));
         CHECK_UNITS(exp10f, x, exp10(x), 2 + floor(2.97 * growth));
         if (!(x >= 0.5 && x <= 2) && !(x < 0)) {
-            CHECK_UNITS(log2f, x, log2(x), 2);
-            CHECK_UNITS(logf, x, log(x), 3);
-            CHECK_UNITS(log10f, x, log10(x), 3);
+            CHECK_UNITS(log2f, x, log2((double)x), 2);
+            CHECK_UNITS(logf, x, log((double)x), 3);
+            CHECK_UNITS(log10f, x, log10((double)x), 3);
         }
         CHECK_THAT(!isfinite(x) || (fabsf(__heddle_fast_sinf(x)) <= 1 && fabsf(__heddle_fast_cosf(x)) <= 1),
                    "%a", x);
 
         float near_one = (float)random_between(0.5, 2), angle = (float)random_between(-M_PI, M_PI);
-        CHECK_ABSOLUTE(log2f, near_one, log2(near_one), -22);
-        CHECK_ABSOLUTE(logf, near_one, log(near_one), -21.41);
-        CHECK_ABSOLUTE(log10f, near_one, log10(near_one), -24);
-        CHECK_ABSOLUTE(sinf, angle, sin(angle), -21.41);
-        CHECK_ABSOLUTE(cosf, angle, cos(angle), -21.19);
+        CHECK_ABSOLUTE(log2f, near_one, log2((double)near_one), -22);
+        CHECK_ABSOLUTE(logf, near_one, log((double)near_one), -21.41);
+        CHECK_ABSOLUTE(log10f, near_one, log10((double)near_one), -24);
+        CHECK_ABSOLUTE(sinf, angle, sin((double)angle), -21.41);
+        CHECK_ABSOLUTE(cosf, angle, cos((double)angle), -21.19);
     }
     CHECK(__heddle_fast_fdividef(1, 0x1.8p126f) == 0 && isnan(__heddle_fast_fdividef(INFINITY, 0x1.8p126f)));
     CHECK(__heddle_fast_powf(2, 10) == 1024 && isnan(__heddle_fast_logf(-1)));
@@ -170,7 +170,7 @@ static void check_every_inverse_root(void) {
         good &= \
             same(__heddle_nextafter##f(x, y), nextafter##f(x, y)) && same(__heddle_logb##f(x), logb##f(x)); \
         good &= isnan(x) ? __heddle_ilogb##f(x) == INT_MIN : __heddle_ilogb##f(x) == ilogb##f(x); \
-        good &= !(fabs(x) < 0x1p63) || \
+        good &= !(fabs##f(x) < 0x1p63) || \
                 (__heddle_llround##f(x) == llround##f(x) && __heddle_lrint##f(x) == lrint##f(x)); \
         good &= same(__heddle_scalbln##f(x, LONG_MIN), scalbln##f(x, LONG_MIN)); \
         good &= same(__heddle_ldexp##f(x, INT_MAX), ldexp##f(x, INT_MAX)); \
