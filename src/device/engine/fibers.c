@@ -251,8 +251,12 @@ void hd_fibers_abandon(HdWorker *worker) {
     }
 }
 
+/* A stack can run out during a switch, when another fiber already counts as running. */
 bool hd_fibers_overflowed(const HdWorker *worker, const void *address) {
-    return worker->resident && hd_stack_guards(worker->resident->running->stack, address);
+    for (unsigned warp = 0; worker->resident && warp < HD_MAX_WARPS; warp++)
+        for (unsigned lane = 0; lane < HD_WARP_SIZE; lane++)
+            if (hd_stack_guards(worker->resident->warps[warp].fibers[lane].stack, address)) return true;
+    return false;
 }
 
 void hd_fibers_free(HdWorker *worker) {
