@@ -100,9 +100,24 @@ bool hd_ptx_serves(LLVMModuleRef prepared, unsigned older, unsigned newer) {
     return serves;
 }
 
+/* The forms for sm_80 that came after PTX ISA 8.0, up to 8.2. */
+static bool has_late_asm(LLVMValueRef function) {
+    static const char *const spellings[] = {".satfinite", "lop3.or", "lop3.and"};
+    HD_EACH_BLOCK (block, function) {
+        HD_EACH_INSTRUCTION (instruction, block) {
+            HdBytes text = hd_llvm_asm_text(instruction);
+            for (size_t i = 0; text.data && i < HD_COUNT(spellings); i++)
+                if (memmem(text.data, text.size, spellings[i], strlen(spellings[i]))) return true;
+        }
+    }
+    return false;
+}
+
 /* The oldest that does, since a driver refuses PTX that is newer than itself. */
 static unsigned choose_version(LLVMModuleRef module, HdPtxTarget target) {
     if (target.arch > 90 || (target.arch >= 89 && target.has_asm)) return hd_llvm_newest_ptx();
+    HD_EACH_FUNCTION (function, module)
+        if (target.has_asm && has_late_asm(function)) return 82;
     HD_EACH_FUNCTION (function, module)
         if (hd_is_kernel(function) && hd_lay_out_parameters(function, NULL) > CLASSIC_ARGUMENT_BYTES)
             return 81;
